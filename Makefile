@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= .
 
-.PHONY: install demo test check peers protos constraints
+.PHONY: install demo test test-cluster check peers protos constraints
 
 install: .venv/installed
 
@@ -16,6 +16,10 @@ demo: install
 
 test: install
 	$(BIN)/pytest
+
+# The tests that start PostgreSQL, OpenSearch, nginx or Node. See docs/contributing.md.
+test-cluster: install
+	$(BIN)/pytest -m cluster
 
 # Every static check. The last two lines fail if the committed stubs are stale.
 check: install

@@ -22,7 +22,14 @@ DEFAULT_PORTS: dict[Service, int] = {
 }
 DEFAULT_DATA_DIR = "~/.local/share/xunlu"
 
-_File = Literal["dictionary_file", "topic_file"]
+_File = Literal[
+    "dictionary_file",
+    "topic_file",
+    "tls_cert_file",
+    "tls_key_file",
+    "tls_ca_file",
+    "opensearch_ca_file",
+]
 _Port = Annotated[int, Meta(ge=0, le=65535)]
 _Weight = Annotated[float, Meta(ge=0, le=1)]
 
@@ -32,6 +39,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     data_dir: str = DEFAULT_DATA_DIR
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["json", "text"] = "json"
 
     # Where this machine's servers listen. Port 0 is any free port.
     host: str = "127.0.0.1"
@@ -47,7 +55,19 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     index_address: str = ""
     crawler_address: str = ""
 
-    engine: Literal["tantivy", "whoosh"] = "tantivy"
+    # Who may call, and how calls are kept private.
+    token: str = ""
+    read_token: str = ""
+    tls_cert_file: str = ""
+    tls_key_file: str = ""
+    tls_ca_file: str = ""
+
+    # The cluster's back ends. With no database, each store is a file in the data directory.
+    database_url: str = ""
+    opensearch_url: str = ""
+    opensearch_ca_file: str = ""
+
+    engine: Literal["tantivy", "whoosh", "opensearch"] = "tantivy"
     segmenter: Literal["rjieba", "jieba"] = "rjieba"
     dictionary_file: str = ""
     topic_file: str = ""
