@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= .
 
-.PHONY: install demo test test-cluster check peers protos constraints
+.PHONY: install demo test test-cluster check peers protos freeze-protos constraints
 
 install: .venv/installed
 
@@ -18,18 +18,23 @@ test: install
 	$(BIN)/pytest
 
 # The tests that start PostgreSQL, OpenSearch, nginx or Node. See docs/contributing.md.
-test-cluster: install
+test-cluster: install examples/node/node_modules
 	$(BIN)/pytest -m cluster
 
-# Every static check. The last two lines fail if the committed stubs are stale.
+examples/node/node_modules: examples/node/package-lock.json
+	cd examples/node && npm ci --ignore-scripts --no-audit --no-fund
+
+# Every static check. The last lines fail if the committed stubs or API reference are stale.
 check: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protos
+	$(BIN)/buf breaking protos --against protos/released.binpb
 	fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(MAKE) protos STUBS=$$fresh && \
-	diff -r -x __init__.py -x __pycache__ $$fresh/xunlu/v1 xunlu/v1
+	diff -r -x __init__.py -x __pycache__ $$fresh/xunlu/v1 xunlu/v1 && \
+	diff $$fresh/docs/reference.md docs/reference.md
 
 # What benchmarks/ compares with, and what scripts/ trains with.
 peers: install
@@ -40,6 +45,13 @@ protos: install
 	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -I protos protos/xunlu/v1/*.proto \
 		--python_out=$(STUBS) --grpc_python_out=$(STUBS) \
 		--mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet,only_sync:$(STUBS)
+	mkdir -p $(STUBS)/docs
+	$(BIN)/buf build protos --exclude-imports --as-file-descriptor-set --output - | \
+		$(BIN)/python -m scripts.build_reference > $(STUBS)/docs/reference.md
+
+# At a release: `make check` refuses any later change that breaks these protos.
+freeze-protos: install
+	$(BIN)/buf build protos --exclude-source-info --output protos/released.binpb
 
 # Pins the newest versions that pyproject.toml allows.
 constraints:
