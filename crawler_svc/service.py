@@ -23,6 +23,7 @@ from xunlu import process
 from xunlu.client import Client
 from xunlu.errors import InvalidInputError
 from xunlu.files import receive_files
+from xunlu.paging import page
 from xunlu.server import serving
 from xunlu.settings import Settings
 from xunlu.v1 import crawler_pb2 as pb
@@ -54,7 +55,8 @@ class CrawlerService(CrawlerServiceServicer):
     def ListSources(
         self, request: pb.ListSourcesRequest, context: grpc.ServicerContext
     ) -> pb.ListSourcesResponse:
-        return pb.ListSourcesResponse(sources=self._sources.covering(request.city))
+        sources, token = page(self._sources.covering(request.city), lambda each: each.id, request)
+        return pb.ListSourcesResponse(sources=sources, next_page_token=token)
 
     def RemoveSource(
         self, request: pb.RemoveSourceRequest, context: grpc.ServicerContext

@@ -1,19 +1,12 @@
-"""Page sizes and page tokens."""
+"""Which of a search's hits a page holds, and the token of the next."""
 
 import zlib
 
 from xunlu.errors import InvalidInputError
-from xunlu.limits import MAX_BATCH_ITEMS
+from xunlu.paging import page_size
 from xunlu.v1.index_pb2 import SearchRequest
 
 DEFAULT_HITS = 10
-
-
-def page_size(asked: int, default: int) -> int:
-    """The size of a page. One over the limit is cut down to it."""
-    if asked < 0:
-        raise InvalidInputError("page_size cannot be negative.")
-    return min(asked or default, MAX_BATCH_ITEMS)
 
 
 def page_of(request: SearchRequest) -> slice:

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from index_svc.cards import add_places, read_pinyin
 from index_svc.digest import digest
 from index_svc.index import Index, open_index
-from index_svc.paging import page_size
 from index_svc.routes.check import check_route
 from index_svc.routes.course import Course
 from index_svc.routes.store import SavedRoutes, open_saved_routes
@@ -15,6 +14,7 @@ from index_svc.suggestions import spell_names, suggest_names
 from xunlu.cities import Cities
 from xunlu.client import Client
 from xunlu.errors import DeadlineError, NotFoundError, UnavailableError
+from xunlu.paging import page, page_size
 from xunlu.process import warm_up
 from xunlu.server import serving
 from xunlu.settings import Settings
@@ -102,7 +102,8 @@ class IndexService(IndexServiceServicer):
     def ListRoutes(
         self, request: route_pb2.ListRoutesRequest, context: object
     ) -> route_pb2.ListRoutesResponse:
-        return route_pb2.ListRoutesResponse(routes=self._routes.outlines())
+        routes, token = page(self._routes.outlines(), lambda each: each.name, request)
+        return route_pb2.ListRoutesResponse(routes=routes, next_page_token=token)
 
     def DeleteRoute(
         self, request: route_pb2.DeleteRouteRequest, context: object

@@ -25,15 +25,15 @@ _sym_db = _symbol_database.Default()
 from xunlu.v1 import tetrad_pb2 as xunlu_dot_v1_dot_tetrad__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14xunlu/v1/route.proto\x12\x08xunlu.v1\x1a\x15xunlu/v1/tetrad.proto\"x\n\x05Route\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08geometry\x18\x02 \x01(\t\x12\r\n\x05roads\x18\x03 \x03(\t\x12\x0c\n\x04\x63ity\x18\x04 \x01(\t\x12\"\n\x07vehicle\x18\x05 \x01(\x0b\x32\x11.xunlu.v1.Vehicle\x12\x0e\n\x06radius\x18\x06 \x01(\x01\"g\n\x07Vehicle\x12-\n\rvehicle_class\x18\x01 \x01(\x0e\x32\x16.xunlu.v1.VehicleClass\x12\x0e\n\x06height\x18\x02 \x01(\x01\x12\x0e\n\x06weight\x18\x03 \x01(\x01\x12\r\n\x05width\x18\x04 \x01(\x01\"1\n\x0fPutRouteRequest\x12\x1e\n\x05route\x18\x01 \x01(\x0b\x32\x0f.xunlu.v1.Route\"$\n\x10PutRouteResponse\x12\x10\n\x08replaced\x18\x01 \x01(\x08\"\x1f\n\x0fGetRouteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"2\n\x10GetRouteResponse\x12\x1e\n\x05route\x18\x01 \x01(\x0b\x32\x0f.xunlu.v1.Route\"\x13\n\x11ListRoutesRequest\"5\n\x12ListRoutesResponse\x12\x1f\n\x06routes\x18\x01 \x03(\x0b\x32\x0f.xunlu.v1.Route\"\"\n\x12\x44\x65leteRouteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteRouteResponse*\xd9\x02\n\x06Ground\x12\x16\n\x12GROUND_UNSPECIFIED\x10\x00\x12\x13\n\x0fGROUND_ON_ROUTE\x10\x01\x12\x14\n\x10GROUND_SAME_ROAD\x10\x02\x12\x11\n\rGROUND_NEARBY\x10\x03\x12\x19\n\x15GROUND_EXTENT_UNKNOWN\x10\x04\x12\x18\n\x14GROUND_ONE_DIRECTION\x10\x05\x12\x18\n\x14GROUND_SOME_VEHICLES\x10\x06\x12\x16\n\x12GROUND_UNCONFIRMED\x10\x07\x12\x13\n\x0fGROUND_UNPLACED\x10\x08\x12\x12\n\x0eGROUND_UNDATED\x10\t\x12\x14\n\x10GROUND_REWRITTEN\x10\n\x12\x13\n\x0fGROUND_EXTENDED\x10\x0b\x12\x11\n\rGROUND_LIFTED\x10\x0c\x12\x14\n\x10GROUND_WITHDRAWN\x10\r\x12\x15\n\x11GROUND_REINSTATED\x10\x0e\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14xunlu/v1/route.proto\x12\x08xunlu.v1\x1a\x15xunlu/v1/tetrad.proto\"x\n\x05Route\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08geometry\x18\x02 \x01(\t\x12\r\n\x05roads\x18\x03 \x03(\t\x12\x0c\n\x04\x63ity\x18\x04 \x01(\t\x12\"\n\x07vehicle\x18\x05 \x01(\x0b\x32\x11.xunlu.v1.Vehicle\x12\x0e\n\x06radius\x18\x06 \x01(\x01\"g\n\x07Vehicle\x12-\n\rvehicle_class\x18\x01 \x01(\x0e\x32\x16.xunlu.v1.VehicleClass\x12\x0e\n\x06height\x18\x02 \x01(\x01\x12\x0e\n\x06weight\x18\x03 \x01(\x01\x12\r\n\x05width\x18\x04 \x01(\x01\"1\n\x0fPutRouteRequest\x12\x1e\n\x05route\x18\x01 \x01(\x0b\x32\x0f.xunlu.v1.Route\"$\n\x10PutRouteResponse\x12\x10\n\x08replaced\x18\x01 \x01(\x08\"\x1f\n\x0fGetRouteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"2\n\x10GetRouteResponse\x12\x1e\n\x05route\x18\x01 \x01(\x0b\x32\x0f.xunlu.v1.Route\":\n\x11ListRoutesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"N\n\x12ListRoutesResponse\x12\x1f\n\x06routes\x18\x01 \x03(\x0b\x32\x0f.xunlu.v1.Route\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x12\x44\x65leteRouteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteRouteResponse*\xd9\x02\n\x06Ground\x12\x16\n\x12GROUND_UNSPECIFIED\x10\x00\x12\x13\n\x0fGROUND_ON_ROUTE\x10\x01\x12\x14\n\x10GROUND_SAME_ROAD\x10\x02\x12\x11\n\rGROUND_NEARBY\x10\x03\x12\x19\n\x15GROUND_EXTENT_UNKNOWN\x10\x04\x12\x18\n\x14GROUND_ONE_DIRECTION\x10\x05\x12\x18\n\x14GROUND_SOME_VEHICLES\x10\x06\x12\x16\n\x12GROUND_UNCONFIRMED\x10\x07\x12\x13\n\x0fGROUND_UNPLACED\x10\x08\x12\x12\n\x0eGROUND_UNDATED\x10\t\x12\x14\n\x10GROUND_REWRITTEN\x10\n\x12\x13\n\x0fGROUND_EXTENDED\x10\x0b\x12\x11\n\rGROUND_LIFTED\x10\x0c\x12\x14\n\x10GROUND_WITHDRAWN\x10\r\x12\x15\n\x11GROUND_REINSTATED\x10\x0e\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'xunlu.v1.route_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GROUND']._serialized_start=594
-  _globals['_GROUND']._serialized_end=939
+  _globals['_GROUND']._serialized_start=658
+  _globals['_GROUND']._serialized_end=1003
   _globals['_ROUTE']._serialized_start=57
   _globals['_ROUTE']._serialized_end=177
   _globals['_VEHICLE']._serialized_start=179
@@ -47,11 +47,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETROUTERESPONSE']._serialized_start=406
   _globals['_GETROUTERESPONSE']._serialized_end=456
   _globals['_LISTROUTESREQUEST']._serialized_start=458
-  _globals['_LISTROUTESREQUEST']._serialized_end=477
-  _globals['_LISTROUTESRESPONSE']._serialized_start=479
-  _globals['_LISTROUTESRESPONSE']._serialized_end=532
-  _globals['_DELETEROUTEREQUEST']._serialized_start=534
-  _globals['_DELETEROUTEREQUEST']._serialized_end=568
-  _globals['_DELETEROUTERESPONSE']._serialized_start=570
-  _globals['_DELETEROUTERESPONSE']._serialized_end=591
+  _globals['_LISTROUTESREQUEST']._serialized_end=516
+  _globals['_LISTROUTESRESPONSE']._serialized_start=518
+  _globals['_LISTROUTESRESPONSE']._serialized_end=596
+  _globals['_DELETEROUTEREQUEST']._serialized_start=598
+  _globals['_DELETEROUTEREQUEST']._serialized_end=632
+  _globals['_DELETEROUTERESPONSE']._serialized_start=634
+  _globals['_DELETEROUTERESPONSE']._serialized_end=655
 # @@protoc_insertion_point(module_scope)
