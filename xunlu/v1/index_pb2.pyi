@@ -1493,6 +1493,68 @@ class ListChangesResponse(_message.Message):
 Global___ListChangesResponse: _TypeAlias = ListChangesResponse  # noqa: Y015
 
 @_typing.final
+class WatchChangesRequest(_message.Message):
+    """Where to start following the changes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AFTER_FIELD_NUMBER: _builtins.int
+    WITH_TERMS_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
+    after: _builtins.int
+    """The sequence number of the last change seen; 0 for the whole database. GetIndexStats gives
+    the number from which only new changes come.
+    """
+    with_terms: _builtins.bool
+    """Whether the entries carry their terms."""
+    history: _builtins.str
+    """The `history` that came with that change. Optional. If the database has been replaced since,
+    as by a restore, the call fails with FAILED_PRECONDITION: start again from 0.
+    """
+    def __init__(
+        self,
+        *,
+        after: _builtins.int = ...,
+        with_terms: _builtins.bool = ...,
+        history: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "history", b"history", "with_terms", b"with_terms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchChangesRequest: _TypeAlias = WatchChangesRequest  # noqa: Y015
+
+@_typing.final
+class WatchChangesResponse(_message.Message):
+    """The next changes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGES_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
+    history: _builtins.str
+    """Names the database whose sequence numbers these are."""
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Change]:
+        """In commit order. Empty once the caller has seen them all, and again every 30 quiet seconds."""
+
+    def __init__(
+        self,
+        *,
+        changes: _abc.Iterable[Global___Change] | None = ...,
+        history: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "history", b"history"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchChangesResponse: _TypeAlias = WatchChangesResponse  # noqa: Y015
+
+@_typing.final
 class Change(_message.Message):
     """A write or a withdrawal."""
 
@@ -1550,22 +1612,34 @@ class GetIndexStatsResponse(_message.Message):
     TETRADS_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
     SEQUENCE_FIELD_NUMBER: _builtins.int
+    APPLIED_FIELD_NUMBER: _builtins.int
+    FAULT_FIELD_NUMBER: _builtins.int
+    HEALTH_FIELD_NUMBER: _builtins.int
     tetrads: _builtins.int
     """Searchable tetrads."""
     engine: _builtins.str
     """The search engine's name."""
     sequence: _builtins.int
     """The sequence number of the latest change."""
+    applied: _builtins.int
+    """The latest change that this replica's engine has applied. It lags by `sequence` minus this."""
+    fault: _builtins.str
+    """Why this replica last failed to keep its engine in step; empty if it did not."""
+    health: _builtins.str
+    """What a search server says of itself, such as "green, 2 nodes"; empty for an embedded engine."""
     def __init__(
         self,
         *,
         tetrads: _builtins.int = ...,
         engine: _builtins.str = ...,
         sequence: _builtins.int = ...,
+        applied: _builtins.int = ...,
+        fault: _builtins.str = ...,
+        health: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine", b"engine", "sequence", b"sequence", "tetrads", b"tetrads"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["applied", b"applied", "engine", b"engine", "fault", b"fault", "health", b"health", "sequence", b"sequence", "tetrads", b"tetrads"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

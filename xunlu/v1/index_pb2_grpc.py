@@ -106,6 +106,11 @@ class IndexServiceStub:
                 request_serializer=xunlu_dot_v1_dot_index__pb2.ListChangesRequest.SerializeToString,
                 response_deserializer=xunlu_dot_v1_dot_index__pb2.ListChangesResponse.FromString,
                 _registered_method=True)
+        self.WatchChanges = channel.unary_stream(
+                '/xunlu.v1.IndexService/WatchChanges',
+                request_serializer=xunlu_dot_v1_dot_index__pb2.WatchChangesRequest.SerializeToString,
+                response_deserializer=xunlu_dot_v1_dot_index__pb2.WatchChangesResponse.FromString,
+                _registered_method=True)
         self.GetIndexStats = channel.unary_unary(
                 '/xunlu.v1.IndexService/GetIndexStats',
                 request_serializer=xunlu_dot_v1_dot_index__pb2.GetIndexStatsRequest.SerializeToString,
@@ -215,6 +220,14 @@ class IndexServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WatchChanges(self, request, context):
+        """Streams what ListChanges would list, and then each change as it is committed, for ever.
+        If it ends with UNAVAILABLE, call any replica again with the last sequence number seen.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetIndexStats(self, request, context):
         """Counts what the index holds.
         """
@@ -294,6 +307,11 @@ def add_IndexServiceServicer_to_server(servicer, server):
                     servicer.ListChanges,
                     request_deserializer=xunlu_dot_v1_dot_index__pb2.ListChangesRequest.FromString,
                     response_serializer=xunlu_dot_v1_dot_index__pb2.ListChangesResponse.SerializeToString,
+            ),
+            'WatchChanges': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchChanges,
+                    request_deserializer=xunlu_dot_v1_dot_index__pb2.WatchChangesRequest.FromString,
+                    response_serializer=xunlu_dot_v1_dot_index__pb2.WatchChangesResponse.SerializeToString,
             ),
             'GetIndexStats': grpc.unary_unary_rpc_method_handler(
                     servicer.GetIndexStats,
@@ -680,6 +698,33 @@ class IndexService:
             '/xunlu.v1.IndexService/ListChanges',
             xunlu_dot_v1_dot_index__pb2.ListChangesRequest.SerializeToString,
             xunlu_dot_v1_dot_index__pb2.ListChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/xunlu.v1.IndexService/WatchChanges',
+            xunlu_dot_v1_dot_index__pb2.WatchChangesRequest.SerializeToString,
+            xunlu_dot_v1_dot_index__pb2.WatchChangesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -45,6 +45,10 @@ class IndexServiceStub:
     """Forgets a saved route, or fails with NOT_FOUND."""
     ListChanges: _grpc.UnaryUnaryMultiCallable[_index_pb2.ListChangesRequest, _index_pb2.ListChangesResponse]
     """Returns the latest change of each tetrad, in commit order. From 0 it lists the whole database."""
+    WatchChanges: _grpc.UnaryStreamMultiCallable[_index_pb2.WatchChangesRequest, _index_pb2.WatchChangesResponse]
+    """Streams what ListChanges would list, and then each change as it is committed, for ever.
+    If it ends with UNAVAILABLE, call any replica again with the last sequence number seen.
+    """
     GetIndexStats: _grpc.UnaryUnaryMultiCallable[_index_pb2.GetIndexStatsRequest, _index_pb2.GetIndexStatsResponse]
     """Counts what the index holds."""
 
@@ -162,6 +166,16 @@ class IndexServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _index_pb2.ListChangesResponse:
         """Returns the latest change of each tetrad, in commit order. From 0 it lists the whole database."""
+
+    @_abc_1.abstractmethod
+    def WatchChanges(
+        self,
+        request: _index_pb2.WatchChangesRequest,
+        context: _grpc.ServicerContext,
+    ) -> _abc.Iterator[_index_pb2.WatchChangesResponse]:
+        """Streams what ListChanges would list, and then each change as it is committed, for ever.
+        If it ends with UNAVAILABLE, call any replica again with the last sequence number seen.
+        """
 
     @_abc_1.abstractmethod
     def GetIndexStats(
