@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from xunlu.errors import ConflictError, XunluError
+from xunlu.logs import start_logging
 from xunlu.settings import Service, Settings, join_address, load_settings
 
 SUPERVISED = "--supervised"
@@ -72,13 +73,6 @@ def warm_up(work: Callable[[], object]) -> None:
         work()
 
     threading.Thread(target=when_lasting, daemon=True).start()
-
-
-def start_logging(name: str, settings: Settings) -> None:
-    logging.basicConfig(
-        level=settings.log_level.upper(), format=f"%(asctime)s {name} %(levelname)s %(message)s"
-    )
-    logging.getLogger("httpx").setLevel(logging.WARNING)  # it would log every request
 
 
 def port_error(service: Service, settings: Settings) -> ConflictError:
