@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from index_svc.index import open_index
+from xunlu.database import Storage
 from xunlu.v1.document_pb2 import Terms
 from xunlu.v1.index_pb2 import RANKING_CLASSIC, Entry, SearchRequest
 from xunlu.v1.nlp_pb2 import Word
@@ -35,7 +36,10 @@ def entry(document: dict[str, Any]) -> Entry:
 def differences(reference: dict[str, Any], engine: str) -> list[float]:
     """How far each score is from Lucene's. A hit that only one side has counts in full."""
     found = []
-    with tempfile.TemporaryDirectory() as folder, open_index(Path(folder), engine, as_cut) as index:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_index(Storage(Path(folder)), engine, as_cut) as index,
+    ):
         index.put([entry(document) for document in reference["documents"]])
         for case in reference["queries"]:
             query = " ".join(

@@ -13,6 +13,7 @@ from crawler_svc.crawl.frontier import Frontier, Visit
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.tables import open_frontiers
 from crawler_svc.urls import parse_url
+from xunlu.database import Storage
 
 SITE = "portal.example"
 STEPS = 4
@@ -45,7 +46,10 @@ def visit_times(frontier: Frontier, first: int) -> str:
 @click.command(help=__doc__)
 @click.option("--urls", default=1_000_000)
 def main(urls: int) -> None:
-    with tempfile.TemporaryDirectory() as directory, open_frontiers(Path(directory)) as database:
+    with (
+        tempfile.TemporaryDirectory() as directory,
+        open_frontiers(Storage(Path(directory))) as database,
+    ):
         frontier = Frontier(database, Plan((parse_url(f"http://{SITE}/"),), depth=50))
         size = urls // STEPS
         for start in range(0, urls, size):

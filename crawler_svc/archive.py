@@ -4,13 +4,12 @@ import hashlib
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from crawler_svc.inputs import Input
-from xunlu.database import open_database
+from xunlu.database import Storage, Store
 from xunlu.v1.document_pb2 import Document
 
 if sys.version_info >= (3, 14):
@@ -18,7 +17,6 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-FORMAT = 1
 _ROWS_PER_READ = 50
 
 _TABLES = sa.MetaData()
@@ -111,7 +109,10 @@ def _input(row: sa.Row[*tuple[Any, ...]]) -> Input:
     return Input(document.url or document.id, document, row.keep_all, size=len(data))
 
 
+STORE = Store("archive", "crawler/archive.db", _TABLES)
+
+
 @contextmanager
-def open_archive(directory: Path) -> Iterator[Archive]:
-    with open_database(directory / "archive.db", _TABLES, FORMAT) as database:
+def open_archive(storage: Storage) -> Iterator[Archive]:
+    with storage.open(STORE) as database:
         yield Archive(database)

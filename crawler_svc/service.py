@@ -21,6 +21,7 @@ from crawler_svc.tally import Tally
 from crawler_svc.uploads import Upload
 from xunlu import process
 from xunlu.client import Client
+from xunlu.database import Storage
 from xunlu.errors import InvalidInputError
 from xunlu.files import receive_files
 from xunlu.paging import page
@@ -165,12 +166,12 @@ def _upload(requests: Iterator[pb.ImportFilesRequest | pb.AnalyzeFilesRequest]) 
 
 @contextmanager
 def serve(settings: Settings) -> Iterator[str]:
-    directory = settings.directory / "crawler"
-    with Client.from_settings(settings) as client, open_archive(directory) as archive:
+    storage = Storage.of(settings)
+    with Client.from_settings(settings) as client, open_archive(storage) as archive:
         pipeline = Pipeline(client, archive)
         with (
-            open_store(directory) as store,
-            open_crawls(directory, pipeline, settings) as runs,
+            open_store(storage) as store,
+            open_crawls(storage, pipeline, settings) as runs,
             open_crawler() as crawler,
         ):
             sources = Sources(store, crawler, runs, pipeline, client)

@@ -21,6 +21,7 @@ from geo_svc.reverse import divisions_touching, reverse_geocode
 from geo_svc.search import search_places
 from geo_svc.suggest import built_in_keys, suggest
 from xunlu.client import Client
+from xunlu.database import Storage
 from xunlu.files import receive_files
 from xunlu.process import warm_up
 from xunlu.server import serving
@@ -122,8 +123,9 @@ class GeoService(GeoServiceServicer):
 
 @contextmanager
 def serve(settings: Settings) -> Iterator[str]:
+    storage = Storage.of(settings)
     with (
-        open_gazetteer(settings.directory / "geo") as gazetteer,
+        open_gazetteer(storage) as gazetteer,
         Client.from_settings(settings) as client,
         serving(
             "geo",

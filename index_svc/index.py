@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 
 from index_svc.admission import check_entry
 from index_svc.classic import Classic
@@ -17,6 +16,7 @@ from index_svc.query import Meaning, Segmenter
 from index_svc.replica import Replica
 from index_svc.search import Search
 from index_svc.source import Source, open_source
+from xunlu.database import Storage
 from xunlu.errors import RefusedError
 from xunlu.v1.document_pb2 import Refusal
 from xunlu.v1.index_pb2 import (
@@ -127,9 +127,9 @@ class Index:
 
 
 @contextmanager
-def open_index(directory: Path, engine: str, segment: Segmenter) -> Iterator[Index]:
-    """Open the index in a folder. Only searches call `segment`."""
-    with open_source(directory / "tetrads.db") as source:
-        replica = Replica(engine, directory / engine, source)
+def open_index(storage: Storage, engine: str, segment: Segmenter) -> Iterator[Index]:
+    """Open the index. Only searches call `segment`."""
+    with open_source(storage) as source:
+        replica = Replica(engine, storage.directory / "index" / engine, source)
         with closing(replica.engine):
             yield Index(source, replica, segment)

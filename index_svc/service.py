@@ -13,6 +13,7 @@ from index_svc.routes.store import SavedRoutes, open_saved_routes
 from index_svc.suggestions import spell_names, suggest_names
 from xunlu.cities import Cities
 from xunlu.client import Client
+from xunlu.database import Storage
 from xunlu.errors import DeadlineError, NotFoundError, UnavailableError
 from xunlu.paging import page, page_size
 from xunlu.process import warm_up
@@ -144,6 +145,7 @@ class IndexService(IndexServiceServicer):
 
 @contextmanager
 def serve(settings: Settings) -> Iterator[str]:
+    storage = Storage.of(settings)
     with Client.from_settings(settings, SEGMENT_SECONDS) as client:
 
         def segment(texts: Sequence[str]) -> list[Sequence[Word]]:
@@ -151,8 +153,8 @@ def serve(settings: Settings) -> Iterator[str]:
             return [segmentation.words for segmentation in response.segmentations]
 
         with (
-            open_index(settings.directory / "index", settings.engine, segment) as index,
-            open_saved_routes(settings.directory / "index" / "routes.db") as routes,
+            open_index(storage, settings.engine, segment) as index,
+            open_saved_routes(storage) as routes,
             Client(client.addresses, GAZETTEER_SECONDS, retries=False) as hasty,
         ):
             servicer = IndexService(index, routes, client, hasty, settings.engine)

@@ -7,7 +7,6 @@ import uuid
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -18,13 +17,12 @@ from index_svc.news import Item, read_news
 from index_svc.reposts import links
 from index_svc.reposts.links import Link
 from index_svc.tables import IDENTITY, TABLES, TETRADS
-from xunlu.database import open_database
+from xunlu.database import Storage, Store
 from xunlu.limits import MIB
 from xunlu.v1.document_pb2 import Terms
 from xunlu.v1.index_pb2 import Change, Entry, GetTetradResponse, Repost
 from xunlu.v1.tetrad_pb2 import Tetrad
 
-FORMAT = 1
 PAGE_BYTES = 3 * MIB
 """A page of changes stops short of this, to fit the 4 MiB that gRPC clients accept by default."""
 MAX_REPOSTS = 100
@@ -211,9 +209,12 @@ class Source:
                 yield from (row for row in rows if not row.withdrawn)
 
 
+STORE = Store("tetrads", "index/tetrads.db", TABLES)
+
+
 @contextmanager
-def open_source(path: Path) -> Iterator[Source]:
-    with open_database(path, TABLES, FORMAT) as database:
+def open_source(storage: Storage) -> Iterator[Source]:
+    with storage.open(STORE) as database:
         yield Source(database)
 
 

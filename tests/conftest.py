@@ -53,3 +53,25 @@ def browser():
     flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A real PostgreSQL. A test that stops it starts it again."""
+    from benchmarks.cluster.postgres import running_postgres
+
+    with running_postgres(fsync="off", max_connections=200) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.cluster)])
+def database_url(request):
+    """The setting that gives an empty database of each kind."""
+    return "" if request.param == "sqlite" else request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def storage(tmp_path, database_url):
+    from xunlu.database import Storage
+
+    return Storage(tmp_path, database_url)

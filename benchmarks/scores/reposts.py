@@ -14,6 +14,7 @@ from benchmarks import notices
 from benchmarks.data import Row, rows
 from benchmarks.scores import Score
 from index_svc.source import open_source
+from xunlu.database import Storage
 from xunlu.v1.index_pb2 import Entry
 from xunlu.v1.tetrad_pb2 import Tetrad
 
@@ -90,7 +91,7 @@ def read(articles: Sequence[Row]) -> list[Tetrad]:
 
 
 def folded_pairs(tetrads: Sequence[Tetrad]) -> set[tuple[str, str]]:
-    with tempfile.TemporaryDirectory() as folder, open_source(Path(folder, "index.db")) as source:
+    with tempfile.TemporaryDirectory() as folder, open_source(Storage(Path(folder))) as source:
         source.put([Entry(tetrad=tetrad) for tetrad in tetrads])
         stored = filter(None, (source.get(tetrad.id) for tetrad in tetrads))
         pairs = {(each.tetrad.id, repost.id) for each in stored for repost in each.reposts}

@@ -2,14 +2,11 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path
 
 import sqlalchemy as sa
 
 from crawler_svc.crawl.discovery import Lead
-from xunlu.database import open_database
-
-FORMAT = 1
+from xunlu.database import Storage, Store
 
 
 @dataclass(slots=True)
@@ -72,5 +69,8 @@ RECORDS = sa.Table(
 )
 
 
-def open_records(directory: Path) -> AbstractContextManager[sa.Engine]:
-    return open_database(directory / "ledger.db", _TABLES, FORMAT)
+STORE = Store("ledger", "crawler/ledger.db", _TABLES)
+
+
+def open_records(storage: Storage) -> AbstractContextManager[sa.Engine]:
+    return storage.open(STORE)

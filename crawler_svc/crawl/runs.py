@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -17,6 +16,7 @@ from crawler_svc.crawl.records import open_records
 from crawler_svc.crawl.scope import Scope
 from crawler_svc.crawl.tables import count_queued, open_frontiers
 from crawler_svc.pipeline import Pipeline
+from xunlu.database import Storage
 from xunlu.errors import ConflictError
 from xunlu.settings import Settings
 
@@ -54,6 +54,6 @@ class Runs:
 
 
 @contextmanager
-def open_crawls(directory: Path, pipeline: Pipeline, settings: Settings) -> Iterator[Runs]:
-    with open_frontiers(directory) as frontiers, open_records(directory) as records:
+def open_crawls(storage: Storage, pipeline: Pipeline, settings: Settings) -> Iterator[Runs]:
+    with open_frontiers(storage) as frontiers, open_records(storage) as records:
         yield Runs(frontiers, Ledger(records, frontiers, pipeline), pipeline, settings)

@@ -1,13 +1,11 @@
 """The frontier's database: one row for each URL that an unfinished crawl has heard of."""
 
 from contextlib import AbstractContextManager
-from pathlib import Path
 
 import sqlalchemy as sa
 
-from xunlu.database import open_database
+from xunlu.database import Storage, Store
 
-FORMAT = 1
 QUEUED = "queued"
 
 _TABLES = sa.MetaData()
@@ -48,8 +46,11 @@ sa.Index(
 )
 
 
-def open_frontiers(directory: Path) -> AbstractContextManager[sa.Engine]:
-    return open_database(directory / "frontier.db", _TABLES, FORMAT)
+STORE = Store("frontier", "crawler/frontier.db", _TABLES)
+
+
+def open_frontiers(storage: Storage) -> AbstractContextManager[sa.Engine]:
+    return storage.open(STORE)
 
 
 def count_queued(database: sa.Engine) -> int:

@@ -5,14 +5,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 import sqlalchemy as sa
 
-from xunlu.database import open_database
+from xunlu.database import Storage
+from xunlu.database import Store as Definition
 from xunlu.v1.crawler_pb2 import Source
-
-FORMAT = 1
 
 _TABLES = sa.MetaData()
 _SOURCES = sa.Table(
@@ -83,7 +81,10 @@ class Store:
             ]
 
 
+STORE = Definition("sources", "crawler/sources.db", _TABLES)
+
+
 @contextmanager
-def open_store(directory: Path) -> Iterator[Store]:
-    with open_database(directory / "sources.db", _TABLES, FORMAT) as database:
+def open_store(storage: Storage) -> Iterator[Store]:
+    with storage.open(STORE) as database:
         yield Store(database)

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,8 +16,8 @@ from geo_svc.gazetteer.coverage import covered
 from geo_svc.gazetteer.editing import Editor
 from geo_svc.gazetteer.entry import Entry
 from geo_svc.gazetteer.packing import unpack
-from geo_svc.gazetteer.tables import CELLS, ENTRIES, FILES, FORMAT_VERSION, LISTINGS, NAMES, TABLES
-from xunlu.database import open_database
+from geo_svc.gazetteer.tables import CELLS, ENTRIES, FILES, LISTINGS, NAMES, STORE
+from xunlu.database import Storage
 from xunlu.errors import InvalidInputError, NotFoundError
 from xunlu.limits import MIB
 from xunlu.v1.geo_pb2 import GazetteerFile
@@ -180,8 +179,8 @@ class Gazetteer:
 
 
 @contextmanager
-def open_gazetteer(directory: Path) -> Iterator[Gazetteer]:
-    with open_database(directory / "gazetteer.sqlite", TABLES, FORMAT_VERSION) as engine:
+def open_gazetteer(storage: Storage) -> Iterator[Gazetteer]:
+    with storage.open(STORE) as engine:
         yield Gazetteer(engine)
 
 

@@ -6,8 +6,10 @@ that overlap give it once, and taking one of them out leaves what the others hol
 
 import sqlalchemy as sa
 
-FORMAT_VERSION = 1
+from xunlu.database import Store
+
 TABLES = sa.MetaData()
+STORE = Store("gazetteer", "geo/gazetteer.sqlite", TABLES)
 
 FILES = sa.Table(
     "files",

@@ -14,10 +14,10 @@ from index_svc.columns.layout import LAYOUT, Key
 from index_svc.columns.records import Record
 from index_svc.columns.snapshot import Columns, Vocabulary
 from index_svc.columns.table import Array, GrowingTable, Mask, Table
-from xunlu.database import open_database
+from xunlu.database import Storage
+from xunlu.database import Store as Definition
 from xunlu.errors import ConflictError
 
-FORMAT = 1
 _ROWS_A_STATEMENT = 10_000
 _DEAD_ALLOWED = 10_000
 """Dead slots are dropped once they outnumber the live ones by this many."""
@@ -128,7 +128,7 @@ class Store:
 def open_store(path: Path) -> Iterator[Store]:
     """Open or create the store. Raises ValueError if it is damaged."""
     try:
-        with open_database(path, _TABLES, FORMAT) as database:
+        with Storage(path.parent).open(Definition("columns", path.name, _TABLES)) as database:
             yield Store(database)
     except (ConflictError, sa.exc.DatabaseError) as error:
         raise ValueError(f"its columns cannot be read: {error}") from error

@@ -3,15 +3,13 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import sqlalchemy as sa
 
-from xunlu.database import open_database
+from xunlu.database import Storage, Store
 from xunlu.errors import InvalidInputError, NotFoundError
 from xunlu.v1.route_pb2 import Route
 
-FORMAT = 1
 MAX_NAME_CHARACTERS = 100
 
 _TABLES = sa.MetaData()
@@ -60,9 +58,12 @@ class SavedRoutes:
                 raise _missing(name)
 
 
+STORE = Store("routes", "index/routes.db", _TABLES)
+
+
 @contextmanager
-def open_saved_routes(path: Path) -> Iterator[SavedRoutes]:
-    with open_database(path, _TABLES, FORMAT) as database:
+def open_saved_routes(storage: Storage) -> Iterator[SavedRoutes]:
+    with storage.open(STORE) as database:
         yield SavedRoutes(database)
 
 

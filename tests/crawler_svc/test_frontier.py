@@ -8,6 +8,7 @@ from crawler_svc.crawl.frontier import Frontier, Visit
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.tables import open_frontiers
 from crawler_svc.urls import parse_url
+from xunlu.database import Storage
 
 SITE = "a.example"
 HOME = parse_url(f"http://{SITE}/")
@@ -26,7 +27,7 @@ def articles(column, page, title="关于第{}项工作的通知", size=5):
 
 @pytest.fixture
 def database(tmp_path):
-    with open_frontiers(tmp_path) as engine:
+    with open_frontiers(Storage(tmp_path)) as engine:
         yield engine
 
 

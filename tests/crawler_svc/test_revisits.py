@@ -12,6 +12,7 @@ from crawler_svc.crawl.runs import open_crawls
 from crawler_svc.inputs import admit
 from crawler_svc.pipeline import Pipeline
 from crawler_svc.urls import parse_url
+from xunlu.database import Storage
 from xunlu.errors import ConflictError
 from xunlu.settings import Settings
 from xunlu.v1.document_pb2 import Document
@@ -30,9 +31,9 @@ def bureau(client, site, notice, tmp_path):
     pages = {"/": links("a", "b"), "/a": f"<p>{notice}</p>", "/b": f"<p>{notice}特此通告。</p>"}
     served = site(pages)
     plan = Plan((parse_url(served.url),), delay=0, allow_private=True)
-    with open_archive(tmp_path) as archive:
+    with open_archive(Storage(tmp_path)) as archive:
         pipeline = Pipeline(client, archive)
-        with open_crawls(tmp_path, pipeline, Settings()) as runs, asyncio.Runner() as loop:
+        with open_crawls(Storage(tmp_path), pipeline, Settings()) as runs, asyncio.Runner() as loop:
 
             def crawl(**options):
                 reports = []

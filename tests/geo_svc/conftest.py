@@ -6,6 +6,7 @@ import pytest
 
 from geo_svc.gazetteer.importing import import_files
 from geo_svc.gazetteer.store import open_gazetteer
+from xunlu.database import Storage
 from xunlu.files import ReceivedFile
 from xunlu.v1.tetrad_pb2 import Mention, Role, Span, Tetrad
 
@@ -49,7 +50,7 @@ def geojson(tmp_path):
 
 @pytest.fixture
 def gazetteer(tmp_path, geojson):
-    with open_gazetteer(tmp_path / "geo") as opened:
+    with open_gazetteer(Storage(tmp_path / "geo")) as opened:
         import_files(opened, [geojson()])
         yield opened
 

@@ -9,6 +9,7 @@ from geo_svc.divisions.table import divisions
 from geo_svc.gazetteer.importing import import_files
 from geo_svc.gazetteer.store import open_gazetteer
 from tests.geo_svc.conftest import STREETS
+from xunlu.database import Storage
 from xunlu.errors import InvalidInputError, UnavailableError
 from xunlu.v1.geo_pb2 import Datum
 
@@ -72,7 +73,10 @@ def test_the_places_do_not_depend_on_how_ways_are_split_among_files(tmp_path, ge
     chance = random.Random(seed)
     starts = [(110.2 + chance.random() / 5, 25.2 + chance.random() / 5) for _ in range(60)]
     ways = [({"name": chance.choice("甲乙") + "路"}, [[x, y], [x + 0.01, y]]) for x, y in starts]
-    with open_gazetteer(tmp_path / "one") as one, open_gazetteer(tmp_path / "many") as many:
+    with (
+        open_gazetteer(Storage(tmp_path / "one")) as one,
+        open_gazetteer(Storage(tmp_path / "many")) as many,
+    ):
         import_files(one, [geojson(ways[:40])])
         for start in (0, 40, 20):
             import_files(many, [geojson(ways[start : start + 20], f"{start}.geojson")])
@@ -134,22 +138,23 @@ KILLED_IMPORT = """
 import signal, sys
 from pathlib import Path
 from geo_svc.gazetteer import editing, importing, store
+from xunlu.database import Storage
 from xunlu.files import ReceivedFile
 
 editing.Editor.finish_file = lambda *_: signal.raise_signal(signal.SIGKILL)
-with store.open_gazetteer(Path(sys.argv[1])) as gazetteer:
+with store.open_gazetteer(Storage(Path(sys.argv[1]))) as gazetteer:
     importing.import_files(gazetteer, [ReceivedFile("roads.geojson", Path(sys.argv[2]))])
 """
 
 
 def test_a_killed_import_leaves_the_earlier_version(tmp_path, geojson):
-    with open_gazetteer(tmp_path) as gazetteer:
+    with open_gazetteer(Storage(tmp_path)) as gazetteer:
         before = import_files(gazetteer, [geojson()])
     newer = geojson([*STREETS, NEW_ROAD])
     killed = subprocess.run(
         [sys.executable, "-c", KILLED_IMPORT, tmp_path, newer.path], check=False
     )
-    with open_gazetteer(tmp_path) as gazetteer:
+    with open_gazetteer(Storage(tmp_path)) as gazetteer:
         assert (killed.returncode, gazetteer.files()) == (-signal.SIGKILL, before)
         assert set(gazetteer.named(["解放东路", "新建路"], GUILIN)) == {"解放东路"}
 
@@ -162,9 +167,9 @@ def test_another_citys_file_of_the_same_name_is_kept_beside_it(gazetteer, geojso
 
 
 def test_an_import_outlasts_a_restart(tmp_path, geojson):
-    with open_gazetteer(tmp_path) as gazetteer:
+    with open_gazetteer(Storage(tmp_path)) as gazetteer:
         import_files(gazetteer, [geojson([NEW_ROAD])])
-    with open_gazetteer(tmp_path) as gazetteer:
+    with open_gazetteer(Storage(tmp_path)) as gazetteer:
         assert set(gazetteer.named(["新建路"], GUILIN)) == {"新建路"}
 
 

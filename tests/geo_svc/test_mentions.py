@@ -11,6 +11,7 @@ from geo_svc.locate import locate
 from geo_svc.places import MOST_VERTICES
 from nlp_svc.names import read_passage
 from nlp_svc.notice import read_notice
+from xunlu.database import Storage
 from xunlu.v1.tetrad_pb2 import Fallback, Precision, Role, Tetrad
 
 YANGSHUO = (20_000, -55_000)
@@ -72,7 +73,7 @@ TOWN = [
 
 @pytest.fixture
 def placed(tmp_path, geojson):
-    with open_gazetteer(tmp_path / "town") as gazetteer:
+    with open_gazetteer(Storage(tmp_path / "town")) as gazetteer:
         import_files(gazetteer, [geojson(TOWN)])
 
         def place(text, hint="桂林"):

@@ -19,6 +19,7 @@ from geo_svc.divisions.boundaries import boundary
 from geo_svc.divisions.table import divisions
 from geo_svc.gazetteer.store import open_gazetteer
 from geo_svc.overpass import asking, fetch_city, fetching
+from xunlu.database import Storage
 from xunlu.errors import ConflictError, InvalidInputError
 
 PAUSE = 0.05
@@ -84,7 +85,7 @@ def quick(monkeypatch):
 
 @pytest.fixture
 def gazetteer(tmp_path):
-    with open_gazetteer(tmp_path) as opened:
+    with open_gazetteer(Storage(tmp_path)) as opened:
         yield opened
 
 

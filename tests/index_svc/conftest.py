@@ -7,6 +7,7 @@ import pytest
 from google.protobuf.json_format import ParseDict
 
 from index_svc.index import open_index
+from xunlu.database import Storage
 from xunlu.text import fold
 from xunlu.v1.index_pb2 import Entry, SearchRequest
 from xunlu.v1.nlp_pb2 import Word
@@ -53,7 +54,7 @@ def index_of(engine, segment, tmp_path_factory):
 
         def make(entries):
             folder = tmp_path_factory.mktemp("index")
-            index = indexes.enter_context(open_index(folder, engine, segment))
+            index = indexes.enter_context(open_index(Storage(folder), engine, segment))
             assert index.put(entries) == {}
             return index
 

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from index_svc import source
 from index_svc.digest import digest
 from index_svc.source import open_source
+from xunlu.database import Storage
 from xunlu.errors import InvalidInputError
 from xunlu.times import CHINA
 from xunlu.v1.index_pb2 import Entry, GetDigestRequest, SearchRequest
@@ -196,7 +197,10 @@ NOTICES = st.builds(
 @given(st.lists(NOTICES | st.sampled_from("abcdef"), min_size=4, max_size=12))
 def test_links_depend_only_on_what_is_stored_and_reach_the_changes(tmp_path_factory, steps):
     folder, live, told, after = tmp_path_factory.mktemp("links"), {}, {}, 0
-    with open_source(folder / "a.db") as stepwise, open_source(folder / "b.db") as at_once:
+    with (
+        open_source(Storage(folder / "a")) as stepwise,
+        open_source(Storage(folder / "b")) as at_once,
+    ):
         for step in steps:
             if isinstance(step, str):
                 stepwise.withdraw([step])

@@ -4,6 +4,7 @@ import pytest
 
 from index_svc.columns import store
 from index_svc.index import open_index
+from xunlu.database import Storage
 from xunlu.v1.index_pb2 import ORDER_RELEVANCE, Filter, SearchRequest
 
 WORDS = ["封闭", "施工", "隧道", "地铁", "停运"]
@@ -60,7 +61,7 @@ def test_columns_outlast_rewriting_and_reopening(tmp_path, engine, entry, monkey
 
     expected = {}
     for turn in range(3):
-        with open_index(tmp_path, engine, None) as index:
+        with open_index(Storage(tmp_path), engine, None) as index:
             assert roads(index) == expected
             for step in range(5):
                 named = {f"{key}{turn}{step}路": [key] for key in "abc"}
@@ -75,8 +76,8 @@ def test_columns_outlast_rewriting_and_reopening(tmp_path, engine, entry, monkey
 
 
 def test_lost_columns_are_rebuilt(tmp_path, engine, entry):
-    with open_index(tmp_path, engine, None) as index:
+    with open_index(Storage(tmp_path), engine, None) as index:
         index.put([entry("a")])
-    (tmp_path / engine / "columns.db").unlink()
-    with open_index(tmp_path, engine, None) as index:
+    (tmp_path / "index" / engine / "columns.db").unlink()
+    with open_index(Storage(tmp_path), engine, None) as index:
         assert index.total(Filter()) == 1

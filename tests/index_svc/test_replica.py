@@ -6,11 +6,12 @@ import pytest
 from index_svc import fields
 from index_svc.index import open_index
 from index_svc.source import open_source
+from xunlu.database import Storage
 
 
 @pytest.fixture
 def folder(tmp_path, engine, entry):
-    with open_index(tmp_path, engine, segment=None) as index:
+    with open_index(Storage(tmp_path), engine, segment=None) as index:
         index.put([entry("a", "封闭"), entry("b", "封闭")])
     return tmp_path
 
@@ -18,14 +19,14 @@ def folder(tmp_path, engine, entry):
 @pytest.fixture
 def reopened(folder, engine, segment, found):
     def search(engine=engine):
-        with open_index(folder, engine, segment) as index:
+        with open_index(Storage(folder), engine, segment) as index:
             return sorted(found(index, "封闭"))
 
     return search
 
 
 def test_changes_that_the_engine_missed_are_applied(folder, reopened, entry, caplog):
-    with open_source(folder / "tetrads.db") as source:
+    with open_source(Storage(folder)) as source:
         source.put([entry("c", "封闭"), entry("a", "通车")])
         source.withdraw(["b"])
     assert reopened() == ["c"]
@@ -33,21 +34,21 @@ def test_changes_that_the_engine_missed_are_applied(folder, reopened, entry, cap
 
 
 def test_a_change_applied_twice_counts_once(folder, engine, reopened, caplog):
-    checkpoint = folder / engine / "checkpoint.json"
+    checkpoint = folder / "index" / engine / "checkpoint.json"
     checkpoint.write_text(checkpoint.read_text().replace('"sequence":2', '"sequence":0'))
     assert reopened() == ["a", "b"]
     assert not caplog.records
 
 
 def test_a_deleted_engine_is_rebuilt(folder, engine, reopened):
-    shutil.rmtree(folder / engine)
+    shutil.rmtree(folder / "index" / engine)
     assert reopened() == ["a", "b"]
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_text("?")])
 def test_a_damaged_engine_is_rebuilt(folder, engine, reopened, damage):
-    for path in list((folder / engine).iterdir()):
+    for path in list((folder / "index" / engine).iterdir()):
         if path.name != "checkpoint.json":
             damage(path)
     assert reopened() == ["a", "b"]
@@ -61,8 +62,8 @@ def test_an_engine_of_another_format_is_rebuilt(reopened, monkeypatch, caplog):
 
 
 def test_an_engine_of_another_database_is_rebuilt(folder, reopened, entry):
-    (folder / "tetrads.db").unlink()
-    with open_source(folder / "tetrads.db") as source:
+    (folder / "index" / "tetrads.db").unlink()
+    with open_source(Storage(folder)) as source:
         source.put([entry("x", "通车"), entry("y", "封闭")])
     assert reopened() == ["y"]
 

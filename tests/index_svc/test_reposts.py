@@ -6,6 +6,7 @@ import pytest
 from index_svc.index import open_index
 from index_svc.reposts import links
 from index_svc.source import open_source
+from xunlu.database import Storage
 from xunlu.v1 import index_pb2 as pb
 
 TEXT = (
@@ -64,7 +65,7 @@ def copy(entry):
 @pytest.fixture
 def folds(tmp_path, copy):
     def check(one, other):
-        with open_source(tmp_path / "tetrads.db") as source:
+        with open_source(Storage(tmp_path)) as source:
             source.put([copy("a", **one), copy("b", **other)])
             return bool(source.get("a").reposts)
 
@@ -122,11 +123,11 @@ def test_history_leaves_no_trace(index_of, copy, monkeypatch):
 
 
 def test_links_outlast_a_crash_and_a_rebuild(tmp_path, engine, segment, copy):
-    with open_index(tmp_path, engine, segment) as index:
+    with open_index(Storage(tmp_path), engine, segment) as index:
         index.put([copy("a")])
-    with open_source(tmp_path / "tetrads.db") as source:
+    with open_source(Storage(tmp_path)) as source:
         source.put([copy("b", LEAD_IN + TEXT, "2026-03-02")])
     for _ in range(2):
-        with open_index(tmp_path, engine, segment) as index:
+        with open_index(Storage(tmp_path), engine, segment) as index:
             assert notices(index) == [["a", "b"]]
         shutil.rmtree(tmp_path / engine)

@@ -1,0 +1,102 @@
+"""Reaching PostgreSQL: a short restart is waited out, and a long outage fails calls at once."""
+
+import time
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.pq import PGconn, Ping
+
+from xunlu.database.failures import first_line
+from xunlu.errors import ConflictError, InvalidInputError, OverloadedError, UnavailableError
+
+RESTART_SECONDS = 10.0
+_PAUSE_SECONDS = 0.1
+
+# The URL may overrule these. A server that vanishes without a word is given up in about 20 s.
+_DEFAULTS = {
+    "fallback_application_name": "xunlu",
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 20_000,
+    "target_session_attrs": "read-write",
+}
+# The server, in turn, frees the locks of a machine that vanishes.
+_SESSION = """
+    SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
+    SET default_transaction_isolation = 'read committed'; SET jit = off
+"""
+
+
+class Connector:
+    def __init__(self, url: str) -> None:
+        given = _parse(url)
+        self._conninfo = make_conninfo(**_DEFAULTS | given | {"client_encoding": "UTF8"})
+        self._failing_since: float | None = None
+        address = ":".join(str(given[part]) for part in ("host", "port") if part in given)
+        self.where = f"PostgreSQL at {address}/{given.get('dbname', '')}"
+        """Names the database without its password."""
+
+    def connect(self) -> psycopg.Connection[Any]:
+        was_up = False
+        while True:
+            try:
+                connection = self._connect()
+            except psycopg.Error as error:
+                cause = first_line(error)
+            else:
+                self._failing_since = None
+                return connection
+            # A failure to connect has no SQLSTATE, but a ping tells a refusal from an outage.
+            is_up = PGconn.ping(self._conninfo.encode()) == Ping.OK
+            if is_up and was_up:
+                raise self._refusal(cause)
+            was_up = is_up
+            if not is_up and self._outage_seconds() >= RESTART_SECONDS:
+                raise UnavailableError(f"Cannot reach {self.where}: {cause}.")
+            time.sleep(_PAUSE_SECONDS)
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        connection = psycopg.connect(self._conninfo)
+        try:
+            if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+                raise ConflictError(
+                    f"{self.where} has the encoding {encoding}, and Chinese text needs UTF8. "
+                    "Make a database with `createdb --encoding UTF8 --template template0`."
+                )
+            connection.execute(_SESSION)
+            connection.commit()
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _outage_seconds(self) -> float:
+        now = time.monotonic()
+        if self._failing_since is None:
+            self._failing_since = now
+        return now - self._failing_since
+
+    def _refusal(self, cause: str) -> Exception:
+        if "too many" in cause or "connection slots" in cause:
+            return OverloadedError(f"{self.where} has no connection to spare: {cause}.")
+        if "read-only" in cause:
+            return UnavailableError(f"{self.where} is a standby: {cause}.")
+        return ConflictError(f"{self.where} refuses us: {cause}. Check XUNLU_DATABASE_URL.")
+
+
+def _parse(url: str) -> dict[str, Any]:
+    try:
+        given = conninfo_to_dict(url) if url.startswith(("postgresql://", "postgres://")) else {}
+    except (psycopg.Error, UnicodeError):  # its message would quote the password
+        given = {}
+    # A bare @ or / in a password spills the rest of it into the host, port or database.
+    is_spilt = "@" in f"{given.get('host')}{given.get('dbname')}"
+    if not given or is_spilt or str(given.get("port", "")).strip("0123456789,"):
+        raise InvalidInputError(
+            "XUNLU_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:5432/DATABASE, "
+            "with any @, / or % in the password percent-encoded."
+        )
+    return given

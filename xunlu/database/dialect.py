@@ -1,0 +1,72 @@
+"""PostgreSQL made to keep and compare values as SQLite does, so that one code serves both."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import psycopg
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql.base import PGDDLCompiler, PGTypeCompiler
+from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
+
+SCHEME = "postgresql+xunlu"
+MAX_PARAMETERS = 65_535
+"""The wire protocol counts them in 16 bits."""
+
+# PostgreSQL's text cannot hold NUL. These pairs stand for it and for their own first character,
+# and sort as the two do.
+_ESCAPES = {"\0": "\1\1", "\1": "\1\2"}
+_UNESCAPES = {pair: character for character, pair in _ESCAPES.items()}
+_ESCAPED = re.compile("\1[\1\2]")
+
+
+def escape(text: Any) -> Any:
+    if isinstance(text, str) and ("\0" in text or "\1" in text):
+        return text.translate(str.maketrans(_ESCAPES))
+    return text
+
+
+def unescape(text: Any) -> Any:
+    if isinstance(text, str) and "\1" in text:
+        return _ESCAPED.sub(lambda pair: _UNESCAPES[pair[0]], text)
+    return text
+
+
+class _Text(sa.String):
+    render_bind_cast = True
+
+    def bind_processor(self, dialect: sa.Dialect) -> Callable[[Any], Any]:
+        return escape
+
+    def result_processor(self, dialect: sa.Dialect, coltype: object) -> Callable[[Any], Any]:
+        return unescape
+
+
+class _Types(PGTypeCompiler):
+    def visit_integer(self, type_: sa.Integer, **kw: Any) -> str:
+        return "BIGINT"
+
+
+class _Definitions(PGDDLCompiler):
+    def get_column_specification(self, column: sa.Column[Any], **kwargs: Any) -> str:
+        """Counters have 64 bits, and text sorts by code point whatever the database's locale."""
+        name = self.preparer.format_column(column)
+        rest: str = super().get_column_specification(column, **kwargs).removeprefix(name)  # type: ignore[no-untyped-call]
+        rest = re.sub(r"^ SERIAL\b", " BIGSERIAL", rest)
+        return name + re.sub(r"^ (TEXT|VARCHAR(\(\d+\))?)", r'\g<0> COLLATE "C"', rest)
+
+
+class Dialect(PGDialect_psycopg):
+    supports_statement_cache = True
+    colspecs = {**PGDialect_psycopg.colspecs, sa.String: _Text}  # noqa: RUF012
+    type_compiler_cls = _Types
+    ddl_compiler = _Definitions
+
+    def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:
+        if parameters and len(parameters) > MAX_PARAMETERS:
+            with psycopg.ClientCursor(cursor.connection) as quoting:
+                statement, parameters = quoting.mogrify(statement, parameters), None
+        cursor.execute(statement, parameters)
+
+
+sa.dialects.registry.register(SCHEME.replace("+", "."), __name__, Dialect.__name__)
