@@ -19,6 +19,45 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class DescribeStoresRequest(_message.Message):
+    """Asks about a service's stores."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeStoresRequest: _TypeAlias = DescribeStoresRequest  # noqa: Y015
+
+@_typing.final
+class DescribeStoresResponse(_message.Message):
+    """What a service stores."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HOLDS_DATA_FIELD_NUMBER: _builtins.int
+    holds_data: _builtins.bool
+    """Whether a load would destroy anything."""
+    def __init__(
+        self,
+        *,
+        holds_data: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["holds_data", b"holds_data"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeStoresResponse: _TypeAlias = DescribeStoresResponse  # noqa: Y015
+
+@_typing.final
 class StoreChunk(_message.Message):
     """A piece of one store, which travels as a SQLite file whatever database holds it."""
 
@@ -91,11 +130,11 @@ class DumpStoresResponse(_message.Message):
     ROWS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def chunk(self) -> Global___StoreChunk:
-        """The next piece. A file's pieces come together. Unset in the first response."""
+        """The next piece. A file's pieces come together. Unset in the first two responses."""
 
     @_builtins.property
     def rows(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
-        """With a file's first piece: its rows, by "store.table"."""
+        """In the second response: the rows that the files hold, by "store.table"."""
 
     def __init__(
         self,
@@ -213,7 +252,7 @@ class LoadStoresResponse(_message.Message):
     ROWS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def rows(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
-        """The rows written, by "store.table"."""
+        """In the first response: the rows written, by "store.table"."""
 
     def __init__(
         self,

@@ -27,8 +27,8 @@ if _version_not_supported:
 
 class StoreServiceStub:
     """Copies out, and replaces, all that a service stores. The crawler, geo and index each serve it at
-    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and each
-    call has two steps so that they can act as one. Both calls need the right to write.
+    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and a dump
+    and a load each have two steps so that the three can act as one. Both need the right to write.
     """
 
     def __init__(self, channel):
@@ -37,6 +37,11 @@ class StoreServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.DescribeStores = channel.unary_unary(
+                '/xunlu.v1.StoreService/DescribeStores',
+                request_serializer=xunlu_dot_v1_dot_store__pb2.DescribeStoresRequest.SerializeToString,
+                response_deserializer=xunlu_dot_v1_dot_store__pb2.DescribeStoresResponse.FromString,
+                _registered_method=True)
         self.DumpStores = channel.stream_stream(
                 '/xunlu.v1.StoreService/DumpStores',
                 request_serializer=xunlu_dot_v1_dot_store__pb2.DumpStoresRequest.SerializeToString,
@@ -51,27 +56,35 @@ class StoreServiceStub:
 
 class StoreServiceServicer:
     """Copies out, and replaces, all that a service stores. The crawler, geo and index each serve it at
-    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and each
-    call has two steps so that they can act as one. Both calls need the right to write.
+    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and a dump
+    and a load each have two steps so that the three can act as one. Both need the right to write.
     """
+
+    def DescribeStores(self, request, context):
+        """Says whether anything is stored. UNAVAILABLE from a replica that has yet to open what a load
+        has brought.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def DumpStores(self, request_iterator, context):
         """Copies every store, as of one instant. Commits wait from the start of the call, and the first
         response, which is empty, says that they do. The caller then sends its one request, within ten
-        seconds, or the call fails with DEADLINE_EXCEEDED. Commits go on, and the files follow.
+        seconds, or the call is CANCELLED. Commits go on, and the files follow.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LoadStores(self, request_iterator, context):
-        """Replaces every store. The caller sends the files, then `prepare`; the first response says that
-        all rows are written and counted. The caller then sends `commit`; the second response says that
-        they are the service's data. A call that ends before `commit` changes nothing. Afterwards each
-        replica is UNAVAILABLE while it opens the new data.
+        """Replaces every store; one for which no file is sent is emptied. The caller sends the files,
+        then `prepare`, and the first response says that all rows are written and counted. It then
+        sends `commit`, and the second response says that they are the service's data. A call that ends
+        before `commit` changes nothing. Afterwards each replica opens the new data.
 
-        INVALID_ARGUMENT: a file is damaged, missing or unknown. FAILED_PRECONDITION: a file is of a
-        newer format, or the service holds data and `replace` is not set.
+        INVALID_ARGUMENT: a file is unknown, or the steps are out of order. FAILED_PRECONDITION: a file
+        is damaged or of a newer format, or the service holds data and `replace` is not set.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -80,6 +93,11 @@ class StoreServiceServicer:
 
 def add_StoreServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'DescribeStores': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeStores,
+                    request_deserializer=xunlu_dot_v1_dot_store__pb2.DescribeStoresRequest.FromString,
+                    response_serializer=xunlu_dot_v1_dot_store__pb2.DescribeStoresResponse.SerializeToString,
+            ),
             'DumpStores': grpc.stream_stream_rpc_method_handler(
                     servicer.DumpStores,
                     request_deserializer=xunlu_dot_v1_dot_store__pb2.DumpStoresRequest.FromString,
@@ -100,9 +118,36 @@ def add_StoreServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class StoreService:
     """Copies out, and replaces, all that a service stores. The crawler, geo and index each serve it at
-    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and each
-    call has two steps so that they can act as one. Both calls need the right to write.
+    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and a dump
+    and a load each have two steps so that the three can act as one. Both need the right to write.
     """
+
+    @staticmethod
+    def DescribeStores(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/xunlu.v1.StoreService/DescribeStores',
+            xunlu_dot_v1_dot_store__pb2.DescribeStoresRequest.SerializeToString,
+            xunlu_dot_v1_dot_store__pb2.DescribeStoresResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def DumpStores(request_iterator,

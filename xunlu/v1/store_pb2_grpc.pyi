@@ -14,31 +14,45 @@ GRPC_VERSION: str
 
 class StoreServiceStub:
     """Copies out, and replaces, all that a service stores. The crawler, geo and index each serve it at
-    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and each
-    call has two steps so that they can act as one. Both calls need the right to write.
+    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and a dump
+    and a load each have two steps so that the three can act as one. Both need the right to write.
     """
 
     def __init__(self, channel: _grpc.Channel) -> None: ...
+    DescribeStores: _grpc.UnaryUnaryMultiCallable[_store_pb2.DescribeStoresRequest, _store_pb2.DescribeStoresResponse]
+    """Says whether anything is stored. UNAVAILABLE from a replica that has yet to open what a load
+    has brought.
+    """
     DumpStores: _grpc.StreamStreamMultiCallable[_store_pb2.DumpStoresRequest, _store_pb2.DumpStoresResponse]
     """Copies every store, as of one instant. Commits wait from the start of the call, and the first
     response, which is empty, says that they do. The caller then sends its one request, within ten
-    seconds, or the call fails with DEADLINE_EXCEEDED. Commits go on, and the files follow.
+    seconds, or the call is CANCELLED. Commits go on, and the files follow.
     """
     LoadStores: _grpc.StreamStreamMultiCallable[_store_pb2.LoadStoresRequest, _store_pb2.LoadStoresResponse]
-    """Replaces every store. The caller sends the files, then `prepare`; the first response says that
-    all rows are written and counted. The caller then sends `commit`; the second response says that
-    they are the service's data. A call that ends before `commit` changes nothing. Afterwards each
-    replica is UNAVAILABLE while it opens the new data.
+    """Replaces every store; one for which no file is sent is emptied. The caller sends the files,
+    then `prepare`, and the first response says that all rows are written and counted. It then
+    sends `commit`, and the second response says that they are the service's data. A call that ends
+    before `commit` changes nothing. Afterwards each replica opens the new data.
 
-    INVALID_ARGUMENT: a file is damaged, missing or unknown. FAILED_PRECONDITION: a file is of a
-    newer format, or the service holds data and `replace` is not set.
+    INVALID_ARGUMENT: a file is unknown, or the steps are out of order. FAILED_PRECONDITION: a file
+    is damaged or of a newer format, or the service holds data and `replace` is not set.
     """
 
 class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
     """Copies out, and replaces, all that a service stores. The crawler, geo and index each serve it at
-    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and each
-    call has two steps so that they can act as one. Both calls need the right to write.
+    their own address. `xunlu backup`, `restore` and `migrate` call the three side by side, and a dump
+    and a load each have two steps so that the three can act as one. Both need the right to write.
     """
+
+    @_abc_1.abstractmethod
+    def DescribeStores(
+        self,
+        request: _store_pb2.DescribeStoresRequest,
+        context: _grpc.ServicerContext,
+    ) -> _store_pb2.DescribeStoresResponse:
+        """Says whether anything is stored. UNAVAILABLE from a replica that has yet to open what a load
+        has brought.
+        """
 
     @_abc_1.abstractmethod
     def DumpStores(
@@ -48,7 +62,7 @@ class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _abc.Iterator[_store_pb2.DumpStoresResponse]:
         """Copies every store, as of one instant. Commits wait from the start of the call, and the first
         response, which is empty, says that they do. The caller then sends its one request, within ten
-        seconds, or the call fails with DEADLINE_EXCEEDED. Commits go on, and the files follow.
+        seconds, or the call is CANCELLED. Commits go on, and the files follow.
         """
 
     @_abc_1.abstractmethod
@@ -57,13 +71,13 @@ class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _abc.Iterator[_store_pb2.LoadStoresRequest],
         context: _grpc.ServicerContext,
     ) -> _abc.Iterator[_store_pb2.LoadStoresResponse]:
-        """Replaces every store. The caller sends the files, then `prepare`; the first response says that
-        all rows are written and counted. The caller then sends `commit`; the second response says that
-        they are the service's data. A call that ends before `commit` changes nothing. Afterwards each
-        replica is UNAVAILABLE while it opens the new data.
+        """Replaces every store; one for which no file is sent is emptied. The caller sends the files,
+        then `prepare`, and the first response says that all rows are written and counted. It then
+        sends `commit`, and the second response says that they are the service's data. A call that ends
+        before `commit` changes nothing. Afterwards each replica opens the new data.
 
-        INVALID_ARGUMENT: a file is damaged, missing or unknown. FAILED_PRECONDITION: a file is of a
-        newer format, or the service holds data and `replace` is not set.
+        INVALID_ARGUMENT: a file is unknown, or the steps are out of order. FAILED_PRECONDITION: a file
+        is damaged or of a newer format, or the service holds data and `replace` is not set.
         """
 
 def add_StoreServiceServicer_to_server(servicer: StoreServiceServicer, server: _grpc.Server) -> None: ...
