@@ -48,6 +48,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     index_port: _Port | None = None
     crawler_port: _Port | None = None
     frontend_port: _Port | None = None
+    metrics_port: _Port | None = None
 
     # Where services that run elsewhere are found.
     nlp_address: str = ""
@@ -61,6 +62,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     tls_cert_file: str = ""
     tls_key_file: str = ""
     tls_ca_file: str = ""
+    page_url: str = ""
 
     # The cluster's back ends. With no database, each store is a file in the data directory.
     database_url: str = ""
