@@ -1,8 +1,19 @@
 """Where services keep their stores: SQLite files on one machine, PostgreSQL in a cluster."""
 
+from sqlalchemy.dialects.sqlite import insert  # its ON CONFLICT serves both databases
+
 from xunlu.database.failures import explain
-from xunlu.database.locks import take_write_lock
 from xunlu.database.storage import Storage
 from xunlu.database.store import Migration, Store
+from xunlu.database.transactions import allow_idling, begin_snapshot, take_write_lock
 
-__all__ = ["Migration", "Storage", "Store", "explain", "take_write_lock"]
+__all__ = [
+    "Migration",
+    "Storage",
+    "Store",
+    "allow_idling",
+    "begin_snapshot",
+    "explain",
+    "insert",
+    "take_write_lock",
+]

@@ -4,10 +4,13 @@ import time
 from typing import Any
 
 import psycopg
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import PGconn, Ping
 
 from xunlu.database.failures import first_line
+from xunlu.database.transactions import IDLE_SECONDS
 from xunlu.errors import ConflictError, InvalidInputError, OverloadedError, UnavailableError
 
 RESTART_SECONDS = 10.0
@@ -24,10 +27,19 @@ _DEFAULTS = {
     "target_session_attrs": "read-write",
 }
 # The server, in turn, frees the locks of a machine that vanishes.
-_SESSION = """
+_SESSION = f"""
     SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
-    SET default_transaction_isolation = 'read committed'; SET jit = off
+    SET default_transaction_isolation = 'read committed'; SET jit = off;
+    SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'
 """
+
+
+class _Number(Loader):
+    """Sums and means come as they do from SQLite, not as decimals."""
+
+    def load(self, data: Buffer) -> int | float:
+        text = bytes(data)
+        return int(text) if text.lstrip(b"-").isdigit() else float(text)
 
 
 class Connector:
@@ -66,6 +78,7 @@ class Connector:
                     f"{self.where} has the encoding {encoding}, and Chinese text needs UTF8. "
                     "Make a database with `createdb --encoding UTF8 --template template0`."
                 )
+            connection.adapters.register_loader("numeric", _Number)
             connection.execute(_SESSION)
             connection.commit()
         except BaseException:

@@ -7,7 +7,7 @@ from typing import Any
 import psycopg
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql.base import PGDDLCompiler, PGTypeCompiler
-from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
+from sqlalchemy.dialects.postgresql.psycopg import PGCompiler_psycopg, PGDialect_psycopg
 
 SCHEME = "postgresql+xunlu"
 MAX_PARAMETERS = 65_535
@@ -56,10 +56,17 @@ class _Definitions(PGDDLCompiler):
         return name + re.sub(r"^ (TEXT|VARCHAR(\(\d+\))?)", r'\g<0> COLLATE "C"', rest)
 
 
+class _Statements(PGCompiler_psycopg):
+    def _on_conflict_target(self, clause: Any, **kw: Any) -> Any:
+        clause.constraint_target = None  # all that SQLite's form of the clause lacks
+        return super()._on_conflict_target(clause, **kw)  # type: ignore[no-untyped-call]
+
+
 class Dialect(PGDialect_psycopg):
     supports_statement_cache = True
     colspecs = {**PGDialect_psycopg.colspecs, sa.String: _Text}  # noqa: RUF012
     type_compiler_cls = _Types
+    statement_compiler = _Statements
     ddl_compiler = _Definitions
 
     def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:

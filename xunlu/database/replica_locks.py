@@ -8,7 +8,7 @@ from typing import Any
 
 import psycopg
 
-from xunlu.database.locks import FROZEN_SECONDS, lock_key
+from xunlu.database.transactions import FROZEN_SECONDS, lock_key
 from xunlu.errors import ConflictError, UnavailableError
 
 _POLL_SECONDS = 0.05

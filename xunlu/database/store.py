@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from xunlu.database.locks import take_write_lock
+from xunlu.database.transactions import take_write_lock
 from xunlu.errors import ConflictError
 
 Migration = Callable[[sa.Connection], None]
