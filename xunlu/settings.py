@@ -67,7 +67,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     # The cluster's back ends. With no database, each store is a file in the data directory.
     database_url: str = ""
     opensearch_url: str = ""
+    opensearch_user: str = ""
+    opensearch_password: str = ""
     opensearch_ca_file: str = ""
+    opensearch_index: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,99}\Z")] = "xunlu"
+    opensearch_shards: Annotated[int, Meta(ge=1, le=1024)] = 1
+    opensearch_replicas: Annotated[int, Meta(ge=0)] = 1
 
     engine: Literal["tantivy", "whoosh", "opensearch"] = "tantivy"
     segmenter: Literal["rjieba", "jieba"] = "rjieba"
