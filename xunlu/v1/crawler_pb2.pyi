@@ -1182,16 +1182,20 @@ class ReindexRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PLACES_ONLY_FIELD_NUMBER: _builtins.int
+    RESUME_TOKEN_FIELD_NUMBER: _builtins.int
     places_only: _builtins.bool
     """Whether only to place the stored tetrads again, as after a gazetteer import."""
+    resume_token: _builtins.str
+    """The last `resume_token` of a reindex that broke off, to carry on from there on any replica."""
     def __init__(
         self,
         *,
         places_only: _builtins.bool = ...,
+        resume_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["places_only", b"places_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["places_only", b"places_only", "resume_token", b"resume_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1204,6 +1208,9 @@ class ReindexResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PROGRESS_FIELD_NUMBER: _builtins.int
+    RESUME_TOKEN_FIELD_NUMBER: _builtins.int
+    resume_token: _builtins.str
+    """Where to carry on from if the call breaks off; empty if from the start."""
     @_builtins.property
     def progress(self) -> Global___Progress:
         """Its unit is the document."""
@@ -1212,10 +1219,11 @@ class ReindexResponse(_message.Message):
         self,
         *,
         progress: Global___Progress | None = ...,
+        resume_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "resume_token", b"resume_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -119,6 +119,7 @@ class CrawlerServiceServicer:
     def Crawl(self, request, context):
         """Crawls from seeds and streams progress. The call ends when the results are searchable.
         Cancelling it pauses the crawl, and the same request later carries on from there.
+        The same request while it runs, on any replica, follows that one crawl.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -153,7 +154,7 @@ class CrawlerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListJobs(self, request, context):
-        """Lists the crawls and visits that are running.
+        """Lists the crawls and visits that are running, on all replicas.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

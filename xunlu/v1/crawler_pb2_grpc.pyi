@@ -19,6 +19,7 @@ class CrawlerServiceStub:
     Crawl: _grpc.UnaryStreamMultiCallable[_crawler_pb2.CrawlRequest, _crawler_pb2.CrawlResponse]
     """Crawls from seeds and streams progress. The call ends when the results are searchable.
     Cancelling it pauses the crawl, and the same request later carries on from there.
+    The same request while it runs, on any replica, follows that one crawl.
     """
     AddSources: _grpc.UnaryUnaryMultiCallable[_crawler_pb2.AddSourcesRequest, _crawler_pb2.AddSourcesResponse]
     """Adds sites to keep current. A source with the same address is replaced."""
@@ -29,7 +30,7 @@ class CrawlerServiceStub:
     VisitSource: _grpc.UnaryStreamMultiCallable[_crawler_pb2.VisitSourceRequest, _crawler_pb2.VisitSourceResponse]
     """Visits a source now, or joins the visit that is running, and streams progress."""
     ListJobs: _grpc.UnaryUnaryMultiCallable[_crawler_pb2.ListJobsRequest, _crawler_pb2.ListJobsResponse]
-    """Lists the crawls and visits that are running."""
+    """Lists the crawls and visits that are running, on all replicas."""
     CancelJob: _grpc.UnaryUnaryMultiCallable[_crawler_pb2.CancelJobRequest, _crawler_pb2.CancelJobResponse]
     """Pauses a running crawl or visit, or fails with NOT_FOUND. Nothing that it has done is lost."""
     ExplainUrl: _grpc.UnaryUnaryMultiCallable[_crawler_pb2.ExplainUrlRequest, _crawler_pb2.ExplainUrlResponse]
@@ -60,6 +61,7 @@ class CrawlerServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _abc.Iterator[_crawler_pb2.CrawlResponse]:
         """Crawls from seeds and streams progress. The call ends when the results are searchable.
         Cancelling it pauses the crawl, and the same request later carries on from there.
+        The same request while it runs, on any replica, follows that one crawl.
         """
 
     @_abc_1.abstractmethod
@@ -100,7 +102,7 @@ class CrawlerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _crawler_pb2.ListJobsRequest,
         context: _grpc.ServicerContext,
     ) -> _crawler_pb2.ListJobsResponse:
-        """Lists the crawls and visits that are running."""
+        """Lists the crawls and visits that are running, on all replicas."""
 
     @_abc_1.abstractmethod
     def CancelJob(
