@@ -64,6 +64,15 @@ def postgres():
         yield server
 
 
+@pytest.fixture(scope="session")
+def opensearch():
+    """Two real OpenSearch nodes. A test that kills one starts it again."""
+    from benchmarks.cluster.opensearch import running
+
+    with running(nodes=2) as cluster:
+        yield cluster
+
+
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.cluster)])
 def database_url(request):
     """The setting that gives an empty database of each kind."""

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import tantivy
 from tantivy import Occur, Query
 from whoosh import query as tree
@@ -13,10 +12,9 @@ from whoosh import query as tree
 from index_svc import fields
 from index_svc.columns.table import Array
 from index_svc.engines import Among
+from index_svc.engines.bitmap import position, unpack
 
 _WRITER_BYTES = 64_000_000
-_BITS = 52
-"""Numbers to a block. A sum of so many distinct powers of two is exact in a double."""
 _BLOCKS_A_PAGE = 60_000
 """Under the limit on an aggregation's buckets."""
 
@@ -46,8 +44,7 @@ class TantivyEngine:
             for number in deleted:
                 self._writer.delete_documents_by_term("number", number)
             for number, text in texts:
-                block, bit = divmod(number, _BITS)
-                row = {**text, "number": number, "block": block, "bit": 1 << bit}
+                row = {**text, **position(number)}
                 self._writer.add_document(tantivy.Document.from_dict(row, _SCHEMA))
             self._writer.commit()
         except BaseException:
@@ -71,7 +68,6 @@ class _Snapshot:
         return int(found.count)
 
     def numbers(self, query: tree.Query) -> Array:
-        """Hits would cost a Python object each, so an aggregation packs them into a bitmap."""
         blocks = {"field": "block", "size": _BLOCKS_A_PAGE, "order": {"_key": "asc"}}
         bitmap = {"blocks": {"terms": blocks, "aggs": {"bits": {"sum": {"field": "bit"}}}}}
         rest = whole = _translate(query)
@@ -83,10 +79,7 @@ class _Snapshot:
                 break
             integer, last = tantivy.FieldType.Integer, int(buckets[-1]["key"])
             rest = whole.and_must_match(Query.range_query(_SCHEMA, "block", integer, last + 1))
-        firsts = np.array([bucket["key"] for bucket in buckets], np.intp) * _BITS
-        words = np.array([bucket["bits"]["value"] for bucket in buckets]).astype("<u8")
-        bits = np.flatnonzero(np.unpackbits(words.view(np.uint8), bitorder="little"))
-        return np.asarray(firsts[bits >> 6] + (bits & 63))
+        return unpack([b["key"] for b in buckets], [b["bits"]["value"] for b in buckets])
 
     def best(
         self, query: tree.Query, scoring: Sequence[tree.Query], limit: int
