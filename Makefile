@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= .
+OPENSEARCH_HOME ?= .venv/opensearch/libexec/opensearch
 
 .PHONY: install demo test test-cluster check peers protos freeze-protos constraints
 
@@ -18,8 +19,15 @@ test: install
 	$(BIN)/pytest
 
 # The tests that start PostgreSQL, OpenSearch, nginx or Node. See docs/contributing.md.
-test-cluster: install examples/node/node_modules
-	$(BIN)/pytest -m cluster
+test-cluster: install examples/node/node_modules $(OPENSEARCH_HOME)/bin/opensearch
+	OPENSEARCH_HOME="$(OPENSEARCH_HOME)" $(BIN)/pytest -m cluster
+
+# It is all Java, so the one build that conda-forge has serves on any processor.
+.venv/opensearch/libexec/opensearch/bin/opensearch: | install
+	@command -v micromamba >/dev/null || \
+		{ echo "Install micromamba, or set OPENSEARCH_HOME to an unpacked OpenSearch 2."; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/opensearch" --override-channels \
+		--channel conda-forge --platform linux-64 --no-deps opensearch=2.19.1
 
 examples/node/node_modules: examples/node/package-lock.json
 	cd examples/node && npm ci --ignore-scripts --no-audit --no-fund
