@@ -155,7 +155,7 @@ def serve(settings: Settings) -> Iterator[str]:
         with (
             open_index(storage, settings.engine, segment) as index,
             open_saved_routes(storage) as routes,
-            Client(client.addresses, GAZETTEER_SECONDS, retries=False) as hasty,
+            client.hasty(GAZETTEER_SECONDS) as hasty,
         ):
             servicer = IndexService(index, routes, client, hasty, settings.engine)
             warm_up(lambda: spell_names(index))

@@ -1,50 +1,38 @@
 """The typed client: one stub for each service, with deadlines, retries and Xunlu's errors."""
 
-import json
-from collections.abc import Callable, Iterator, Mapping
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, Self, cast
 
 import grpc
+import msgspec
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from xunlu import errors
-from xunlu.limits import MAX_MESSAGE_BYTES
+from xunlu import errors, tracing
+from xunlu.addresses import endpoints, resolve
+from xunlu.channels import Channel
 from xunlu.settings import SERVICES, Service, Settings
 from xunlu.v1.crawler_pb2_grpc import CrawlerServiceStub
 from xunlu.v1.geo_pb2_grpc import GeoServiceStub
 from xunlu.v1.index_pb2_grpc import IndexServiceStub
 from xunlu.v1.nlp_pb2_grpc import NlpServiceStub
+from xunlu.v1.status_pb2_grpc import StatusServiceStub
+from xunlu.v1.store_pb2_grpc import StoreServiceStub
 
 DEFAULT_DEADLINE = 120.0
 """Seconds for a call with one request and one response. A stream lasts as long as its job."""
 
-# Every call is safe to repeat. The attempts span about three seconds: a service's restart.
-_RETRY_POLICY = {
-    "maxAttempts": 5,
-    "initialBackoff": "0.2s",
-    "maxBackoff": "2s",
-    "backoffMultiplier": 2,
-    "retryableStatusCodes": ["UNAVAILABLE"],
-}
-_CHANNEL_OPTIONS = [
-    (
-        "grpc.service_config",
-        json.dumps({"methodConfig": [{"name": [{}], "retryPolicy": _RETRY_POLICY}]}),
-    ),
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 1000),
-    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
-    ("grpc.enable_http_proxy", 0),  # a proxy set for the crawl must not carry these calls
-]
 _ERRORS = {
     error.status: error
     for error in (
         errors.InvalidInputError,
         errors.NotFoundError,
         errors.ConflictError,
+        errors.UnauthenticatedError,
+        errors.ForbiddenError,
         errors.UnavailableError,
         errors.DeadlineError,
         errors.OverloadedError,
@@ -61,17 +49,39 @@ class Client:
         deadline: float = DEFAULT_DEADLINE,
         *,
         retries: bool = True,
+        settings: Settings | None = None,
     ):
-        """Without `retries`, a call to a service that is down fails at once."""
+        """`settings` give the token and TLS. Without `retries`, no call waits for a restart."""
         self.addresses = addresses
         self._deadline = deadline
-        self._options = [*_CHANNEL_OPTIONS, ("grpc.enable_retries", int(retries))]
-        self._channels: list[grpc.Channel] = []
+        self._retries = retries
+        self._settings = settings or Settings()
+        self._channels: dict[Service, Channel] = {}
+        self._lock = threading.Lock()
 
     @classmethod
     def from_settings(cls, settings: Settings, deadline: float = DEFAULT_DEADLINE) -> Self:
         """A client of services that already run where the settings say."""
-        return cls({service: settings.address(service) for service in SERVICES}, deadline)
+        addresses = {service: settings.address(service) for service in SERVICES}
+        return cls(addresses, deadline, settings=settings)
+
+    def hasty(self, deadline: float = DEFAULT_DEADLINE) -> Self:
+        """A new client of the same services that does not wait for one to restart."""
+        return type(self)(self.addresses, deadline, retries=False, settings=self._settings)
+
+    def replica(self, service: Service, address: str, deadline: float = DEFAULT_DEADLINE) -> Self:
+        """A new, hasty client of one of `replicas`. Its certificate must still name the service."""
+        name = self._settings.tls_server_name or endpoints(self.addresses[service])[0].host
+        settings = msgspec.structs.replace(self._settings, tls_server_name=name)
+        return type(self)({service: address}, deadline, retries=False, settings=settings)
+
+    def replicas(self, service: Service) -> list[str]:
+        """The address of each replica. A name is kept if it stands for one replica, or none."""
+        found = []
+        for entry in endpoints(self.addresses[service]):
+            behind = resolve(entry)
+            found += behind if len(behind) > 1 else [entry]
+        return list(dict.fromkeys(map(str, found)))
 
     @cached_property
     def crawler(self) -> CrawlerServiceStub:
@@ -89,6 +99,12 @@ class Client:
     def index(self) -> IndexServiceStub:
         return IndexServiceStub(self._channel("index"))
 
+    def stores(self, service: Service) -> StoreServiceStub:
+        return StoreServiceStub(self._channel(service))
+
+    def status(self, service: Service) -> StatusServiceStub:
+        return StatusServiceStub(self._channel(service))
+
     def check(self, service: Service) -> None:
         """Raise `UnavailableError` unless the service's health check says that it is serving."""
         health: Any = HealthStub(self._channel(service))
@@ -96,7 +112,7 @@ class Client:
             raise errors.UnavailableError(f"The service {service} is stopping.")
 
     def close(self) -> None:
-        for channel in self._channels:
+        for channel in self._channels.values():
             channel.close()
 
     def __enter__(self) -> Self:
@@ -106,21 +122,38 @@ class Client:
         self.close()
 
     def _channel(self, service: Service) -> grpc.Channel:
-        address = self.addresses[service]
-        channel = grpc.insecure_channel(address, self._options)
-        self._channels.append(channel)
-        return cast(grpc.Channel, _Calls(channel, f"{service} at {address}", self._deadline))
+        address, settings = self.addresses[service], self._settings
+        with self._lock:
+            if service not in self._channels:
+                self._channels[service] = Channel(address, settings, retries=self._retries)
+        calls = _Calls(self._channels[service], f"{service} at {address}", self._deadline, settings)
+        return cast(grpc.Channel, calls)
 
 
 class _Calls:
-    """The part of a channel that a stub uses, with the default deadline and Xunlu's errors."""
+    """The part of a channel that a stub uses, with the token, a deadline and Xunlu's errors."""
 
-    def __init__(self, channel: grpc.Channel, peer: str, deadline: float) -> None:
+    def __init__(self, channel: Channel, peer: str, deadline: float, settings: Settings) -> None:
+        self._channel = channel
         self._peer = peer
-        self.unary_unary = _wrapping(channel.unary_unary, partial(self._one, timeout=deadline))
-        self.stream_unary = _wrapping(channel.stream_unary, self._one)
-        self.unary_stream = _wrapping(channel.unary_stream, self._many)
-        self.stream_stream = _wrapping(channel.stream_stream, self._many)
+        self._uses_tls = settings.uses_tls
+        token = settings.token or settings.read_token
+        self._metadata = [("authorization", f"Bearer {token}")] if token else []
+        self.unary_unary = partial(
+            self._method, "unary_unary", partial(self._one, timeout=deadline)
+        )
+        self.stream_unary = partial(self._method, "stream_unary", self._one)
+        self.unary_stream = partial(self._method, "unary_stream", self._many)
+        self.stream_stream = partial(self._method, "stream_stream", self._many)
+
+    def _method(self, shape: str, run: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        bound = lru_cache(1)(lambda channel: getattr(channel, shape)(*args, **kwargs))
+
+        def call(request: Any, *, metadata: Iterable[Any] = (), **options: Any) -> Any:
+            headers = (*self._metadata, *tracing.metadata(), *(metadata or ()))
+            return run(bound(self._channel.current), request, metadata=headers, **options)
+
+        return call
 
     def _one(self, method: Callable[..., Any], request: Any, **options: Any) -> Any:
         with self._translating():
@@ -144,7 +177,3 @@ class _Calls:
             if issubclass(kind, errors.UnavailableError):
                 message = f"The service {self._peer} could not answer: {message}"
             raise kind(message) from error
-
-
-def _wrapping(make_method: Callable[..., Any], wrapper: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *args, **kwargs: partial(wrapper, make_method(*args, **kwargs))

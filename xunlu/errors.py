@@ -32,6 +32,18 @@ class ConflictError(XunluError):
     status = "FAILED_PRECONDITION"
 
 
+class UnauthenticatedError(XunluError):
+    """The call has no token, or a wrong one."""
+
+    status = "UNAUTHENTICATED"
+
+
+class ForbiddenError(XunluError):
+    """The token is good, but not for this call."""
+
+    status = "PERMISSION_DENIED"
+
+
 class UnavailableError(XunluError):
     """A service cannot be reached. The same request may work later."""
 

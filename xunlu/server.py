@@ -1,33 +1,42 @@
-"""The gRPC server of all four services: health, reflection, limits, errors and a graceful stop."""
+"""The gRPC server of all four services: TLS, health, reflection and a graceful stop."""
 
-import logging
-import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import Any
+from contextlib import ExitStack, closing, contextmanager
+from typing import TYPE_CHECKING, Any
 
 import grpc
-from google.protobuf.message import Message
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from xunlu.errors import InvalidInputError, XunluError
-from xunlu.limits import MAX_BATCH_ITEMS, MAX_MESSAGE_BYTES
+from xunlu import status
+from xunlu.access import is_loopback, require_token
+from xunlu.guard import Guard
+from xunlu.limits import MAX_MESSAGE_BYTES
 from xunlu.process import port_error
 from xunlu.settings import Service, Settings, join_address
 
-THREADS = 32
-MAX_CALLS = 256
-"""Calls running or waiting for a thread. One more gets RESOURCE_EXHAUSTED."""
+if TYPE_CHECKING:
+    from xunlu.database import Storage
+
 GRACE_SECONDS = 5.0
+CONNECTION_SECONDS = 30.0
+"""Then a client is asked to connect anew, and its calls under way go on. Only on losing a
+connection does gRPC look a name up again, so this is how soon a new replica gets calls."""
+MAX_CALLS = 2048
+"""Of all kinds, for when even refusals pile up. The guard's bounds are met long before."""
 
 _OPTIONS = [
     ("grpc.so_reuseport", 0),  # or a second server would share the port in silence
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    # Left to itself, gRPC lets each call that waits send megabytes ahead.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 256 << 10),
+    # Clients ping, to notice a replica that has frozen.
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.max_ping_strikes", 0),
 ]
-
-log = logging.getLogger(__name__)
+# A machine that vanishes closes no connection. On loopback, silence is only a Ctrl-Z.
+_NETWORK_OPTIONS = [("grpc.keepalive_time_ms", 60_000), ("grpc.http2.max_pings_without_data", 0)]
 
 
 @contextmanager
@@ -36,77 +45,50 @@ def serving(
     servicer: Any,
     add_to_server: Callable[[Any, grpc.Server], None],
     settings: Settings,
+    storage: "Storage | None" = None,
 ) -> Iterator[str]:
     """Serve until the block ends, and yield the address. Calls under way get time to finish."""
-    full_name = f"xunlu.v1.{service.title()}Service"
-    with ThreadPoolExecutor(THREADS) as threads:
-        server = grpc.server(
-            threads, interceptors=[_Guard()], options=_OPTIONS, maximum_concurrent_rpcs=MAX_CALLS
-        )
+    require_token(settings)
+    names = [f"xunlu.v1.{service.title()}Service", status.SERVICE_NAME]
+    guard = Guard(settings)
+    options = [
+        *_OPTIONS,
+        *([] if is_loopback(settings.host) else _NETWORK_OPTIONS),
+        ("grpc.max_connection_age_ms", int(CONNECTION_SECONDS * 1000)),
+    ]
+    server = grpc.server(
+        guard.prompt, interceptors=[guard], options=options, maximum_concurrent_rpcs=MAX_CALLS
+    )
+    with ExitStack() as parts:
         add_to_server(servicer, server)
-        status = health.HealthServicer()
-        status.set(full_name, health_pb2.HealthCheckResponse.SERVING)
-        health_pb2_grpc.add_HealthServicer_to_server(status, server)
+        parts.enter_context(status.monitoring(service, settings, servicer, storage)).add_to(server)
+        if storage:
+            from xunlu.backup.service import serving_stores  # nlp does without SQLAlchemy
+
+            parts.enter_context(serving_stores(service, storage, server))
+            names.append("xunlu.v1.StoreService")
+        condition = health.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(condition, server)
         reflection.enable_server_reflection(
-            [full_name, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+            [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
         )
-        try:
-            port = server.add_insecure_port(join_address(settings.host, settings.port(service)))
-        except RuntimeError as error:
-            raise port_error(service, settings) from error
+        port = _listen(server, service, settings)
+        parts.enter_context(closing(guard))
         server.start()
         try:
             yield settings.local_address(port)
         finally:
-            status.enter_graceful_shutdown()
+            condition.enter_graceful_shutdown()
             server.stop(GRACE_SECONDS).wait()
 
 
-class _Guard(grpc.ServerInterceptor):
-    """Applies the batch limit to Xunlu's calls, logs them and turns errors into status codes."""
-
-    def intercept_service(self, continuation: Any, handler_call_details: Any) -> Any:
-        handler, method = continuation(handler_call_details), handler_call_details.method
-        if handler is None or not method.startswith("/xunlu."):
-            return handler
-        shape = "_".join(
-            "stream" if streams else "unary"
-            for streams in (handler.request_streaming, handler.response_streaming)
-        )
-        behaviour = getattr(handler, shape)
-
-        def one(request: Any, context: grpc.ServicerContext) -> Any:
-            with _guarding(method, request, context):
-                return behaviour(request, context)
-
-        def many(request: Any, context: grpc.ServicerContext) -> Iterator[Any]:
-            with _guarding(method, request, context):
-                yield from behaviour(request, context)
-
-        return handler._replace(**{shape: many if handler.response_streaming else one})
-
-
-@contextmanager
-def _guarding(method: str, request: object, context: grpc.ServicerContext) -> Iterator[None]:
-    started = time.perf_counter()
+def _listen(server: grpc.Server, service: Service, settings: Settings) -> int:
+    address = join_address(settings.host, settings.port(service))
     try:
-        if isinstance(request, Message):
-            _check_batches(request)
-        yield
-    except XunluError as error:
-        log.info("%s %s: %s", method, error.status, error)
-        context.abort(grpc.StatusCode[error.status], str(error)[:800])  # it travels in a header
-    except Exception:
-        if context.is_active():  # otherwise the caller left in the middle of its stream
-            log.exception("%s failed", method)
-        context.abort(grpc.StatusCode.INTERNAL, f"{method} failed. The service's log has why.")
-    else:
-        log.debug("%s %.1f ms", method, (time.perf_counter() - started) * 1000)
+        if not settings.uses_tls:
+            return server.add_insecure_port(address)
+        from xunlu import tls  # a start without TLS does not pay for the import
 
-
-def _check_batches(request: Message) -> None:
-    for field, value in request.ListFields():
-        if field.is_repeated and len(value) > MAX_BATCH_ITEMS:
-            raise InvalidInputError(
-                f"{len(value)} {field.name} in one call; the limit is {MAX_BATCH_ITEMS}."
-            )
+        return server.add_secure_port(address, tls.server_credentials(settings))
+    except RuntimeError as error:
+        raise port_error(service, settings) from error

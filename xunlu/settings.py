@@ -1,6 +1,7 @@
 """Settings, from flags, else XUNLU_* variables, else one TOML file, else the defaults here."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast, get_args
@@ -8,6 +9,7 @@ from typing import Annotated, Any, Literal, cast, get_args
 import msgspec
 from msgspec import Meta
 
+from xunlu.addresses import Endpoint, endpoints
 from xunlu.errors import InvalidInputError
 
 Service = Literal["nlp", "geo", "index", "crawler", "frontend"]
@@ -30,6 +32,9 @@ _File = Literal[
     "tls_ca_file",
     "opensearch_ca_file",
 ]
+_SECRETS = re.compile(r".*(token|password|_key|_url)|proxy")
+"""The names of the settings that are secret, or may hold a password."""
+_TOKEN = re.compile(r"[!-~]{0,1024}")
 _Port = Annotated[int, Meta(ge=0, le=65535)]
 _Weight = Annotated[float, Meta(ge=0, le=1)]
 
@@ -62,6 +67,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     tls_cert_file: str = ""
     tls_key_file: str = ""
     tls_ca_file: str = ""
+    tls_server_name: str = ""
     page_url: str = ""
 
     # The cluster's back ends. With no database, each store is a file in the data directory.
@@ -95,6 +101,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     satellite_tiles: str = "esri tianditu amap"
     tianditu_key: str = ""
 
+    def __repr__(self) -> str:
+        shown = {
+            name: "***" if value and _SECRETS.fullmatch(name) else value
+            for name, value in msgspec.structs.asdict(self).items()
+        }
+        return f"Settings({shown})"
+
     @property
     def directory(self) -> Path:
         """The data directory, as an absolute path."""
@@ -104,6 +117,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     def sample_marker(self) -> Path:
         """The file whose presence says that the data directory holds the demo's samples."""
         return self.directory / "samples"
+
+    @property
+    def uses_tls(self) -> bool:
+        return bool(self.tls_cert_file or self.tls_key_file or self.tls_ca_file)
 
     def path(self, name: _File) -> Path | None:
         """The absolute path of the file that a setting names, if it names one."""
@@ -139,7 +156,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
 
 def join_address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    return str(Endpoint(host, port))
 
 
 def load_settings(config: str | None = None, **flags: Any) -> Settings:
@@ -150,9 +167,28 @@ def load_settings(config: str | None = None, **flags: Any) -> Settings:
     for layer in (variables, flags):
         values |= {name: value for name, value in layer.items() if value not in (None, "")}
     try:
-        return msgspec.convert(values, Settings, strict=False)
-    except msgspec.ValidationError as error:
+        settings = msgspec.convert(values, Settings, strict=False)
+        _check(settings)
+    except (msgspec.ValidationError, ValueError) as error:
         raise InvalidInputError(f"Bad setting: {error}. See docs/settings.md.") from error
+    return settings
+
+
+def _check(settings: Settings) -> None:
+    """What types cannot say. No message repeats a value, which may be secret."""
+    for service in GRPC_SERVICES:
+        try:
+            if address := settings.remote_address(service):
+                endpoints(address)
+        except ValueError as error:
+            raise ValueError(f"{service}_address {error}") from None
+    for name in ("token", "read_token"):
+        if not _TOKEN.fullmatch(getattr(settings, name)):
+            raise ValueError(f"{name} must be up to 1,024 ASCII characters, with no space")
+    if settings.token and settings.token == settings.read_token:
+        raise ValueError("read_token must differ from token, or its holders could write")
+    if settings.engine == "opensearch" and not settings.opensearch_url:
+        raise ValueError("the engine opensearch needs opensearch_url (XUNLU_OPENSEARCH_URL)")
 
 
 def _variable(name: str) -> str:
@@ -164,6 +200,10 @@ def _read_toml(path: Path) -> dict[str, Any]:
 
     try:
         with open_text(path) as file:
-            return {name.lower(): value for name, value in tomllib.loads(file.read()).items()}
+            values = {name.lower(): value for name, value in tomllib.loads(file.read()).items()}
     except (OSError, ValueError) as error:
         raise InvalidInputError(f"Cannot read the settings in {path}: {error}") from error
+    for name in ("opensearch_url", *(f"{service}_address" for service in GRPC_SERVICES)):
+        if isinstance(values.get(name), list):
+            values[name] = ",".join(map(str, values[name]))
+    return values

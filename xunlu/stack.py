@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from xunlu import joining
+from xunlu.access import require_token
 from xunlu.client import Client
 from xunlu.errors import ConflictError, UnavailableError
 from xunlu.settings import GRPC_SERVICES, Service, Settings
@@ -32,9 +34,16 @@ class Lease:
     """A hold on running services."""
 
     addresses: dict[Service, str]
+    settings: Settings
+    """The caller's own, with the token and TLS of the stack that it joined."""
     lasting: bool = True
     """Whether they were meant to stay when it was taken, as under `xunlu up` or `xunlu serve`."""
+    page: str = ""
+    """The page's address, if the stack was serving it."""
     _connection: socket.socket | None = None
+
+    def client(self) -> Client:
+        return Client(self.addresses, settings=self.settings)
 
     def wait(self) -> None:
         """Block for as long as the stack runs."""
@@ -54,7 +63,7 @@ def lease(
     """
     remote = {service: settings.remote_address(service) for service in services}
     if all(remote.values()):
-        yield Lease(remote)
+        yield Lease(remote, settings)
         return
     wanted = {"services": list(remote), "page_port": settings.frontend_port, "lasting": lasting}
     request = json.dumps(wanted).encode() + b"\n"
@@ -64,7 +73,9 @@ def lease(
             if reply := _ask(connection, request):
                 if "error" in reply:
                     raise ConflictError(reply["error"])
-                yield Lease(reply["addresses"], reply["lasting"], connection)
+                joined = joining.settled(settings, reply.get("terms", {}), reply["addresses"])
+                page = reply.get("page", "")
+                yield Lease(reply["addresses"], joined, reply["lasting"], page, connection)
                 return
         time.sleep(0.05)
     raise UnavailableError(
@@ -75,7 +86,7 @@ def lease(
 @contextmanager
 def connected(settings: Settings, services: Iterable[Service] = GRPC_SERVICES) -> Iterator[Client]:
     """A client of the services, which run until the block ends."""
-    with lease(settings, services) as held, Client(held.addresses) as client:
+    with lease(settings, services) as held, held.client() as client:
         yield client
 
 
@@ -130,10 +141,13 @@ def _start_if_elected(settings: Settings) -> None:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             return
+        require_token(settings)
         with socket.socket(socket.AF_UNIX) as listener, open_log(settings, "supervisor") as errors:
             with _socket_address(settings.directory) as address:
                 Path(address).unlink(missing_ok=True)
                 listener.bind(address)
+                if settings.token:  # which the supervisor hands to whoever connects
+                    Path(address).chmod(0o600)
             listener.listen(128)
             handed_over = [lock.fileno(), listener.fileno()]
             supervisor = subprocess.Popen(

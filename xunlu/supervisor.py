@@ -19,7 +19,7 @@ from typing import Any, TextIO
 
 import msgspec
 
-from xunlu import process
+from xunlu import joining, process
 from xunlu.errors import ConflictError, XunluError
 from xunlu.settings import DEFAULT_PORTS, GRPC_SERVICES, Service, Settings, load_settings
 
@@ -65,6 +65,14 @@ class Services:
         )
         self._start(dict.fromkeys(missing, settings))
         return {service: settings.address(service) for service in services}
+
+    def describe(self) -> dict[str, Any]:
+        """What a client learns besides the addresses that it asked for."""
+        page = self._children.get("frontend")
+        return {
+            "terms": joining.terms(self._settings),
+            "page": page.settings.address("frontend") if page else "",
+        }
 
     def revive(self) -> None:
         """Start again, on the same port, any service that has died."""
@@ -200,7 +208,7 @@ def _answer(client: socket.socket, services: Services, lasting: set[socket.socke
             addresses = services.provide(**request)
             if request["lasting"]:
                 lasting.add(client)
-            reply = {"addresses": addresses, "lasting": bool(lasting)}
+            reply = {"addresses": addresses, "lasting": bool(lasting), **services.describe()}
         except XunluError as error:
             reply = {"error": str(error)}
         client.sendall(json.dumps(reply).encode() + b"\n")

@@ -44,7 +44,7 @@ def on_sources(client: Client, city: str) -> None:
 def on_cities(client: Client, cities: Iterable[str]) -> None:
     """Name those of the cities that have no roads, if geo_svc can say."""
     request = ListCitiesWithoutRoadsRequest(cities=filter(None, cities))
-    with suppress(XunluError), Client(client.addresses, retries=False) as hasty:
+    with suppress(XunluError), client.hasty() as hasty:
         if request.cities and (bare := hasty.geo.ListCitiesWithoutRoads(request).cities):
             tell(
                 f"No roads yet for {'、'.join(bare)}, so notices there are placed only by county "

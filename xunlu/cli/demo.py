@@ -39,7 +39,7 @@ def demo(settings: Settings, port: int | None) -> None:
     with (
         _sample_site(settings) as site,
         whole_stack(settings, port) as held,
-        Client(held.addresses) as client,
+        held.client() as client,
     ):
         import_gazetteer(client, [GAZETTEER])
         # The samples' dates move with the day, so every page is asked for.

@@ -66,7 +66,7 @@ def add(
     seeds = how.seeds(failures)
     if not seeds and not starters_of:
         raise click.UsageError("Give a URL, --file or --starters.")
-    with lease(settings, ["geo", "crawler"]) as held, Client(held.addresses) as client:
+    with lease(settings, ["geo", "crawler"]) as held, held.client() as client:
         Cities(client, [how.city])[how.city]  # one error, and not one for each row
         if starters_of:
             seeds += [Seed(s.url, s.adcode, s.name) for s in _starters(client, starters_of)]

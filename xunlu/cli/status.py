@@ -62,7 +62,7 @@ def status(settings: Settings) -> None:
     click.echo(f"Data directory: {settings.directory}{samples}\n")
     click.secho(f"{'SERVICE':<9}{'ADDRESS':<23}HOLDS", bold=True)
     down = []
-    with lease(settings, GRPC_SERVICES) as held, Client(held.addresses) as client:
+    with lease(settings, GRPC_SERVICES) as held, held.client() as client:
         for service, describe in _HOLDINGS.items():
             lasts = running or settings.remote_address(service)
             address = client.addresses[service] if lasts else "not running"
