@@ -7,7 +7,7 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, html
 from flask import Response
 
-from frontend import atlas, detail, exports, guards, results
+from frontend import access, atlas, detail, exports, guards, results
 from frontend.elements import attributes
 from frontend.layout import document, layout
 from frontend.views import digest, route, search, sources
@@ -40,6 +40,7 @@ def create_app(settings: Settings, client: Client) -> Dash:
     for part in (*VIEWS.values(), atlas, detail, exports):
         part.install(app, client, settings)
     guards.install(app, settings)
+    access.install(app.server, settings)
     return app
 
 

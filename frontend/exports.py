@@ -9,6 +9,7 @@ from dash import Dash
 from flask import Response, request
 
 from frontend.feed import atom
+from frontend.guards import own_address
 from frontend.search import Search
 from frontend.words import phrases
 from xunlu.client import Client
@@ -22,7 +23,7 @@ _PIECES_A_CHUNK = 100
 
 def install(app: Dash, client: Client, settings: Settings) -> None:
     routes = {f"/export.{kind}": partial(_download, client, kind) for kind in FORMATS}
-    routes["/feed.atom"] = partial(_feed, client)
+    routes["/feed.atom"] = partial(_feed, client, settings)
     for path, respond in routes.items():
         app.server.add_url_rule(path, path, partial(_answer, respond))
 
@@ -50,8 +51,9 @@ def _chunks(pieces: Iterator[str]) -> Iterable[str]:
         yield chunk
 
 
-def _feed(client: Client, search: Search) -> Response:
-    response = Response(atom(client, search, request.url_root), mimetype="application/atom+xml")
+def _feed(client: Client, settings: Settings, search: Search) -> Response:
+    feed = atom(client, search, own_address(settings))
+    response = Response(feed, mimetype="application/atom+xml")
     response.add_etag()
     response.make_conditional(request)
     return response

@@ -1,4 +1,4 @@
-"""Who may load the page, who may change things through it, and what the page may load."""
+"""By what names the page may be opened, and what it may load and link to."""
 
 import re
 from ipaddress import ip_address
@@ -8,29 +8,35 @@ from dash import Dash
 from flask import Response, request
 
 from frontend.tiles import tile_layers
-from xunlu.errors import XunluError
+from xunlu.errors import InvalidInputError
 from xunlu.settings import Settings
 
-_PROXY_HEADER = re.compile(
-    r"via|(x-)?(original-)?forwarded(-.+)?|.+-(ip|client-ip)|x-original-(host|ur[il])",
-    re.IGNORECASE,
+_ORIGIN = re.compile(r"https?://[\w.:\[\]-]+/?", re.ASCII)
+_UNKNOWN_NAME = (
+    "Xunlu does not know this host name. Open the page as localhost or by its IP address, "
+    "or add its address to XUNLU_PAGE_URL.\n"
 )
 
 
-class ReadOnlyError(XunluError):
-    """The reader is not a local user."""
-
-    status = "PERMISSION_DENIED"
-
-
 def install(app: Dash, settings: Settings) -> None:
+    names = {"localhost", settings.host.lower(), *_public_addresses(settings)}
     tile_origins = " ".join(layer.origin for layer in tile_layers(settings))
+    door = "" if settings.token else " http://127.0.0.1:*"
     policy = (
         f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; "
         f"style-src 'self' 'unsafe-inline'; img-src 'self' data: {tile_origins}; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        f"connect-src 'self'{door}; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )
 
+    @app.server.before_request
+    def refuse_other_names() -> Response | None:
+        """A site that points its own name at this server must not read it (DNS rebinding)."""
+        name = _host_name(request.host_url)
+        if name in names or _is_ip_address(name):
+            return None
+        return Response(_UNKNOWN_NAME, 400, mimetype="text/plain")
+
+    @app.server.after_request
     def confine(response: Response) -> Response:
         response.headers["Content-Security-Policy"] = policy
         response.headers["X-Content-Type-Options"] = "nosniff"
@@ -38,50 +44,11 @@ def install(app: Dash, settings: Settings) -> None:
         response.headers["Referrer-Policy"] = "strict-origin"
         return response
 
-    app.server.after_request(confine)
-    if _is_loopback(settings.host):
-        app.server.before_request(_refuse_other_hosts)
 
-
-def may_write() -> bool:
-    """Whether this request is from the page itself, in a browser on this machine."""
-    return _is_loopback(request.remote_addr or "") and not _is_proxied() and _is_same_origin()
-
-
-def require_write() -> None:
-    """Call this before any change. A hidden button stops nobody."""
-    if request.method != "POST" or not may_write():
-        raise ReadOnlyError("Only a user on the machine that runs Xunlu may change this.")
-
-
-def _is_proxied() -> bool:
-    """A proxy on this machine is a loopback peer too. No browser speaks HTTP/1.0, but nginx may."""
-    named = any(_PROXY_HEADER.fullmatch(name) for name, _ in request.headers)
-    return named or request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
-
-
-def _is_same_origin() -> bool:
-    """A browser names the origin of every POST, and no page can forge it."""
-    own = f"{request.scheme}://{request.host}"
-    origin = request.headers.get("Origin", own if request.method == "GET" else "")
-    fetched_from = request.headers.get("Sec-Fetch-Site", "same-origin")
-    return (
-        origin == own and fetched_from in ("same-origin", "none") and _is_loopback(_host_name(own))
-    )
-
-
-def _refuse_other_hosts() -> Response | None:
-    """A site that points its own name at 127.0.0.1 must not read the index (DNS rebinding)."""
-    if _is_loopback(_host_name(f"http://{request.host}")):
-        return None
-    return Response("Open this page as localhost or 127.0.0.1.\n", 400, mimetype="text/plain")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+def own_address(settings: Settings) -> str:
+    """The page's address for a link from outside, since a proxy hides its scheme or its name."""
+    public = _public_addresses(settings)
+    return public.get(_host_name(request.host_url)) or next(iter(public.values()), request.url_root)
 
 
 def link_host(url: str) -> str:
@@ -91,6 +58,27 @@ def link_host(url: str) -> str:
     ('jt.example', '')
     """
     return _host_name(url) if url.lower().startswith(("http://", "https://")) else ""
+
+
+def _public_addresses(settings: Settings) -> dict[str, str]:
+    """By host name."""
+    addresses: dict[str, str] = {}
+    for url in settings.page_url.replace(",", " ").split():
+        if not (_ORIGIN.fullmatch(url) and link_host(url)):
+            raise InvalidInputError(
+                "Bad setting: each address in page_url is a scheme, a host name in ASCII and "
+                "perhaps a port, such as https://xunlu.example."
+            )
+        addresses.setdefault(link_host(url), url.removesuffix("/") + "/")
+    return addresses
+
+
+def _is_ip_address(name: str) -> bool:
+    try:
+        ip_address(name)
+    except ValueError:
+        return False
+    return True
 
 
 def _host_name(url: str) -> str:

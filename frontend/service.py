@@ -4,13 +4,17 @@ import logging
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
+from wsgiref.types import WSGIApplication
 
 from waitress import wasyncore
 from waitress.server import create_server
 
+from frontend import access
 from frontend.app import create_app
+from frontend.monitoring import monitoring
+from xunlu.access import require_token
 from xunlu.client import Client
 from xunlu.limits import MIB
 from xunlu.process import port_error
@@ -22,28 +26,42 @@ DEADLINE = 10.0
 
 @contextmanager
 def serve(settings: Settings) -> Iterator[str]:
+    require_token(settings)
     # A first load asks for a dozen files at once, which is no cause for a warning.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    with _listen(settings) as listener, Client.from_settings(settings, DEADLINE) as client:
-        channels: dict[int, Any] = {}
-        server: Any = create_server(
-            create_app(settings, client).server,
-            map=channels,
-            sockets=[listener],
-            threads=8,
-            max_request_body_size=MIB,
-            asyncore_use_poll=True,
-            # The guard on writes must see that a proxy was passed.
-            clear_untrusted_proxy_headers=False,
-        )
-        loop = threading.Thread(target=server.run, daemon=True)
-        loop.start()
-        try:
-            yield settings.local_address(listener.getsockname()[1])
-        finally:
-            server.task_dispatcher.shutdown()
-            server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
-            loop.join()
+    with ExitStack() as held:
+        listener = held.enter_context(_listen(settings))
+        port = listener.getsockname()[1]
+        client = held.enter_context(Client.from_settings(settings, DEADLINE))
+        page = create_app(settings, client).server
+        if not settings.token:
+            beside = held.enter_context(socket.create_server(("127.0.0.1", 0)))
+            door = access.door(page, port, beside.getsockname()[1])
+            held.enter_context(_running(door, beside, threads=1))
+        held.enter_context(monitoring(page, settings))
+        held.enter_context(_running(page, listener, threads=8))
+        yield settings.local_address(port)
+
+
+@contextmanager
+def _running(app: WSGIApplication, listener: socket.socket, threads: int) -> Iterator[None]:
+    channels: dict[int, Any] = {}
+    server: Any = create_server(
+        app,
+        map=channels,
+        sockets=[listener],
+        threads=threads,
+        max_request_body_size=MIB,
+        asyncore_use_poll=True,
+    )
+    loop = threading.Thread(target=server.run, daemon=True)
+    loop.start()
+    try:
+        yield
+    finally:
+        server.task_dispatcher.shutdown()
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+        loop.join()
 
 
 def _listen(settings: Settings) -> socket.socket:

@@ -1,6 +1,12 @@
 """One stack, one site and a page on it, for all the tests of the page."""
 
 import json
+import socket
+import threading
+from contextlib import suppress
+from select import select
+from socketserver import BaseRequestHandler, ThreadingTCPServer
+from urllib.parse import urlsplit
 
 import pytest
 from msgspec.structs import replace
@@ -55,6 +61,25 @@ def client(settings):
 def site(settings):
     with serve(settings) as address:
         yield f"http://{address}/"
+
+
+@pytest.fixture
+def tunnel(site):
+    """The page through a forwarded port, which like SSH adds nothing to a request."""
+
+    class Forwarding(BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(("127.0.0.1", urlsplit(site).port)) as far:
+                other = {self.request: far, far: self.request}
+                with suppress(ConnectionError):
+                    while data := (end := select(other, [], [])[0][0]).recv(65536):
+                        other[end].sendall(data)
+
+    with ThreadingTCPServer(("127.0.0.1", 0), Forwarding) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_address[1]}/"
+        server.shutdown()
 
 
 @pytest.fixture

@@ -80,11 +80,10 @@ def test_a_blocked_source_is_told_from_a_quiet_one(page, site, client, bureau):
     shows(page, "#sources-outcome", "Not indexed: Blocked by the site")
 
 
-def test_others_may_look_and_ask_why_but_see_no_way_to_change(page, site, client, bureau):
+def test_others_may_look_and_ask_why_but_see_no_way_to_change(page, tunnel, client, bureau):
     id_ = bureau.add(client, "/", "交通局")
     visit(client, id_)
-    page.set_extra_http_headers({"X-Forwarded-For": "192.0.2.1"})
-    page.goto(f"{site}?view=sources&tool=paste&open={id_}")
+    page.goto(f"{tunnel}?view=sources&tool=paste&open={id_}")
     shows(page, "#sources", re.compile("只读.*收获率"))
     expect(page.locator("#sources :is(form, [data-command])")).to_have_count(0)
     page.get_by_text("为何没收录").click()

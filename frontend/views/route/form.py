@@ -7,8 +7,9 @@ from urllib.parse import urlencode
 
 from dash import dcc, html
 
-from frontend import guards
+from frontend import access
 from frontend.elements import attributes
+from frontend.sign_in import sign_in
 from frontend.views.route.trip import SHAPES, SIZES, TIMES, Address
 from frontend.words import say
 from xunlu.routes import VEHICLE_CLASSES
@@ -70,9 +71,9 @@ def form(address: Address, geometry: str, radius: float) -> html.Form:
     )
 
 
-def saving(address: Address) -> html.Form | None:
-    if not guards.may_write():
-        return None
+def saving(address: Address) -> html.Form | html.Details | None:
+    if not access.may_write():
+        return sign_in("sign_in_to_save") if access.offers_sign_in() else None
     name = address.get("route", "")
     forget = html.Button(say("route_remove"), type="button", id="route-forget", className="button")
     parts = [

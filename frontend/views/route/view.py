@@ -7,7 +7,7 @@ from typing import Any
 from dash import Dash, html
 from flask import Response, request
 
-from frontend import atlas, guards, marks, results
+from frontend import access, atlas, marks, results
 from frontend.views.route import form, trip
 from frontend.views.route.answer import answer
 from frontend.words import say
@@ -17,7 +17,7 @@ from xunlu.settings import Settings
 from xunlu.v1.index_pb2 import CheckRouteRequest, Filter, ListMarksRequest, SearchRequest
 from xunlu.v1.route_pb2 import DeleteRouteRequest, ListRoutesRequest, PutRouteRequest
 
-_STATUS = {guards.ReadOnlyError: 403, InvalidInputError: 400, NotFoundError: 404}
+_STATUS = {access.ReadOnlyError: 403, InvalidInputError: 400, NotFoundError: 404}
 
 
 def render(client: Client, address: trip.Address) -> html.Div:
@@ -45,7 +45,7 @@ def render(client: Client, address: trip.Address) -> html.Div:
 def install(app: Dash, client: Client, settings: Settings) -> None:
     def change() -> Response:
         try:
-            guards.require_write()
+            access.require_write()
             name = request.form.get("name", "")
             if request.form.get("action") == "forget":
                 client.index.DeleteRoute(DeleteRouteRequest(name=name))

@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 from dash import html
 
-from frontend.guards import require_write
+from frontend.access import require_write
 from frontend.views.sources import outcomes, wording
 from frontend.views.sources.visits import Visits
 from frontend.words import say

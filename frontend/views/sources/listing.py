@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 
 from dash import html
 
+from frontend.access import may_write
 from frontend.elements import attributes, search_link
-from frontend.guards import may_write
 from frontend.views.sources import trust, wording
 from frontend.views.sources.controls import address_of, command, facts
 from frontend.words import listed, say

@@ -6,8 +6,8 @@ from typing import Any
 from dash import html
 
 from frontend import atlas, captions, marks
+from frontend.access import may_write
 from frontend.elements import attributes, search_link, source_link
-from frontend.guards import may_write
 from frontend.views.sources import wording
 from frontend.views.sources.controls import address_of, command, facts
 from frontend.words import listed, phrases, say

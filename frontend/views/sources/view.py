@@ -6,8 +6,9 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 from dash.exceptions import PreventUpdate
 
+from frontend.access import ReadOnlyError, may_write
 from frontend.elements import attributes, search_link
-from frontend.guards import ReadOnlyError, may_write
+from frontend.sign_in import read_only, sign_out
 from frontend.views.sources import forms, outcomes, wording
 from frontend.views.sources.commands import Commands
 from frontend.views.sources.controls import address_of
@@ -28,8 +29,8 @@ def render(client: Client, address: Mapping[str, str]) -> html.Div:
     scope = html.P([say("sources_only", city=city), say("dot"), everywhere], className="muted")
     return html.Div(
         [
-            html.Nav([_tab(name, tool, city) for name in tools], className="row"),
-            None if may_write() else html.P(say("read_only"), className="note"),
+            html.Nav([*(_tab(name, tool, city) for name in tools), sign_out()], className="row"),
+            None if may_write() else read_only(),
             tools[tool](address) if tool in tools else None,
             html.Div(
                 _why(client, address["link"]) if tool == "why" and address.get("link") else None,
@@ -109,7 +110,7 @@ def _why(client: Client, url: str) -> html.Div:
 
 def _failure(error: XunluError) -> html.Div:
     if isinstance(error, ReadOnlyError):
-        return html.Div(say("read_only"), className="note danger")
+        return html.Div(str(error), className="note danger")
     if isinstance(error, NotFoundError):
         return html.Div(say("source_gone"), className="note danger")
     if isinstance(error, RefusedError):
