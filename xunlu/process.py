@@ -1,6 +1,8 @@
 """The life of a service's process: settings, logging, ready, stop."""
 
+import functools
 import gc
+import itertools
 import logging
 import os
 import signal
@@ -8,6 +10,8 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+
+import msgspec
 
 from xunlu.errors import ConflictError, XunluError
 from xunlu.logs import start_logging
@@ -27,6 +31,10 @@ lasting = threading.Event()
 """Set while this service is meant to stay, and so may start work that nobody has asked for."""
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 """At Python's 700, a service that works in batches spends a tenth of its time seeking cycles."""
+_REOPEN = b"R"
+_outdated = threading.Event()
+"""Set once what `serve` has open is to be dropped. Each entry into `serve` has its own."""
+_wakeup = functools.cache(os.pipe)
 
 log = logging.getLogger(__name__)
 
@@ -38,10 +46,11 @@ def command(service: Service) -> list[str]:
 
 def run(service: Service, serve: Callable[[Settings], AbstractContextManager[str]]) -> None:
     """Be a service's `main`. `serve` listens for as long as its block lasts, at what it yields."""
+    global _outdated
     supervised = SUPERVISED in sys.argv
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # A signal may land on any thread, and would not wake this one from waiting on an Event.
-    stopped, stop = os.pipe()
+    stopped, stop = _wakeup()
     os.set_blocking(stop, False)
     signal.set_wakeup_fd(stop)
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -53,24 +62,39 @@ def run(service: Service, serve: Callable[[Settings], AbstractContextManager[str
     try:
         settings = load_settings()
         start_logging(service, settings)
-        with serve(settings) as address:
-            log.info("serving at %s", address)
-            if supervised:
-                print(READY + address, flush=True)
-            os.read(stopped, 1)
-            log.info("stopping")
+        for again in itertools.count():
+            _outdated = threading.Event()
+            with serve(settings) as address:
+                log.info("serving at %s", address)
+                if supervised and not again:
+                    print(READY + address, flush=True)
+                if os.read(stopped, 1) != _REOPEN:
+                    log.info("stopping")
+                    return
+                log.info("opening the restored data")
+            port = int(address.rpartition(":")[2])  # the settings may say any free one
+            settings = msgspec.structs.replace(settings, **{f"{service}_port": port})
     except (XunluError, OSError) as error:
         if supervised:
             print(error, flush=True)
         sys.exit(f"Error: {error}")
 
 
+def reopen() -> None:
+    """Have `run` leave `serve` and enter it again, so that nothing of the old data is kept."""
+    if not _outdated.is_set():
+        _outdated.set()
+        os.write(_wakeup()[1], _REOPEN)
+
+
 def warm_up(work: Callable[[], object]) -> None:
     """Spare the first user a wait, once the service is meant to stay. A single command need not."""
+    outdated = _outdated
 
     def when_lasting() -> None:
         lasting.wait()
-        work()
+        if not outdated.is_set():
+            work()
 
     threading.Thread(target=when_lasting, daemon=True).start()
 
