@@ -45,8 +45,10 @@ def observed_rpc(path: str, context: Any) -> Iterator[None]:
         return
 
     def outcome() -> str:
+        if not context.time_remaining():
+            return "DEADLINE_EXCEEDED"
         if not context.is_active():
-            # The caller's clock and ours differ by the time that the request took to arrive.
+            # The caller's deadline falls before ours, by the time that its request took to arrive.
             return "DEADLINE_EXCEEDED" if context.time_remaining() < 0.05 else "CANCELLED"
         return str(code.name) if (code := context.code()) else "OK"
 

@@ -61,7 +61,7 @@ class Formatter(logging.Formatter):
             "pid": record.process,
             "request_id": tracing.request_id(),
             "logger": record.name,
-            "message": self._clean(record.getMessage()),
+            "message": self._clean(_message(record)),
             **getattr(record, "fields", {}),
         }
         if record.exc_info:
@@ -71,6 +71,13 @@ class Formatter(logging.Formatter):
     def _clean(self, text: str) -> str:
         text, half = self._redact(text), MAX_TEXT // 2  # first, or a cut could spare half a secret
         return text if len(text) <= MAX_TEXT else f"{text[:half]} … {text[-half:]}"
+
+
+def _message(record: logging.LogRecord) -> str:
+    try:
+        return record.getMessage()
+    except (TypeError, ValueError):  # its arguments do not fit it
+        return str(record.msg)
 
 
 def _as_text(line: dict[str, Any]) -> str:

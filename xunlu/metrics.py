@@ -69,8 +69,10 @@ URLS = Metric("crawl_urls", "URLs that crawls and visits dealt with.", ("outcome
 DOCUMENTS = Metric("documents", "Documents crawled, imported, pushed or reindexed.", ("outcome",))
 COUNTERS = (CALLS, URLS, DOCUMENTS)
 
+INFO = Metric("service_info", "1 for the service and its version.", ("service", "version"))
 HEALTHY = Metric("healthy", "1 if the replica can read its stores and engine, else 0.")
 STORE_FORMAT = Metric("store_format", "The format version of an open store.", ("store",))
+DIVISIONS = Metric("gazetteer_divisions", "Provinces, cities and counties known.")
 PLACES = Metric("gazetteer_places", "Imported roads, stations and other places.")
 TETRADS = Metric("index_tetrads", "Searchable tetrads.")
 SEQUENCE = Metric("index_sequence", "The sequence number of the latest change.")

@@ -15,6 +15,7 @@ import msgspec
 
 from xunlu.errors import ConflictError, XunluError
 from xunlu.logs import start_logging
+from xunlu.redaction import Redactor
 from xunlu.settings import Service, Settings, join_address, load_settings
 
 SUPERVISED = "--supervised"
@@ -59,6 +60,7 @@ def run(service: Service, serve: Callable[[Settings], AbstractContextManager[str
         threading.Thread(target=_heed_supervisor, args=[stop], daemon=True).start()
     else:
         lasting.set()
+    settings = Settings()
     try:
         settings = load_settings()
         start_logging(service, settings)
@@ -75,9 +77,10 @@ def run(service: Service, serve: Callable[[Settings], AbstractContextManager[str
             port = int(address.rpartition(":")[2])  # the settings may say any free one
             settings = msgspec.structs.replace(settings, **{f"{service}_port": port})
     except (XunluError, OSError) as error:
+        cause = Redactor(settings)(str(error))
         if supervised:
-            print(error, flush=True)
-        sys.exit(f"Error: {error}")
+            print(cause, flush=True)
+        sys.exit(f"Error: {cause}")
 
 
 def reopen() -> None:

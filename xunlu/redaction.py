@@ -44,7 +44,9 @@ class Redactor:
 
 
 def _secrets(settings: Settings) -> Iterator[str]:
-    yield from (settings.token, settings.read_token, settings.tianditu_key)
+    for name in settings.__struct_fields__:
+        if name.endswith(("token", "password", "_key")):
+            yield getattr(settings, name)
     yield os.environ.get("PGPASSWORD", "")
     proxies = [value for name, value in os.environ.items() if name.lower().endswith("_proxy")]
     nodes = re.split(r"[\s,]+(?=https?://)", settings.opensearch_url)

@@ -26,7 +26,10 @@ _COMMANDS = {
     "geocode": ("geocode:geocode", "Say where a text is, or what is at a point."),
     "gazetteer": ("gazetteer:gazetteer", "Fetch, import, look up and remove roads and stations."),
     "train": ("train:train", "Learn your own topic vector from two folders of examples."),
-    "status": ("status:status", "Show the services, what they hold and how the sources are."),
+    "backup": ("backup:backup", "Write everything that is stored to one file."),
+    "restore": ("backup:restore", "Put back what a backup holds."),
+    "migrate": ("backup:migrate", "Copy the data directory's stores to a cluster."),
+    "status": ("status:status", "Show each replica, what it holds and how the sources are."),
     "ping": ("status:ping", "Exit with 0 if a service answers at its address."),
 }
 
@@ -60,6 +63,8 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context, data_dir: str | None, config: str | None) -> None:
     """Xunlu (寻路): search Chinese urban traffic information by what, where and when."""
+    from xunlu import tracing
     from xunlu.settings import load_settings
 
+    context.with_resource(tracing.request())
     context.obj = load_settings(config, data_dir=data_dir)
