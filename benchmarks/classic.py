@@ -12,6 +12,7 @@ from typing import Any
 
 from index_svc.index import open_index
 from xunlu.database import Storage
+from xunlu.settings import Settings
 from xunlu.v1.document_pb2 import Terms
 from xunlu.v1.index_pb2 import RANKING_CLASSIC, Entry, SearchRequest
 from xunlu.v1.nlp_pb2 import Word
@@ -38,7 +39,7 @@ def differences(reference: dict[str, Any], engine: str) -> list[float]:
     found = []
     with (
         tempfile.TemporaryDirectory() as folder,
-        open_index(Storage(Path(folder)), engine, as_cut) as index,
+        open_index(Settings(engine=engine), Storage(Path(folder)), as_cut) as index,
     ):
         index.put([entry(document) for document in reference["documents"]])
         for case in reference["queries"]:

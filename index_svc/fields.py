@@ -24,14 +24,13 @@ class Row(NamedTuple):
     """What an engine is given of a tetrad."""
 
     number: int
-    tetrad: pb.Tetrad
+    entry: Entry
     link: Link | None
-    text: Text
 
 
-def row(number: int, entry: Entry, link: Link | None) -> Row:
+def text(entry: Entry) -> Text:
     topic, places = entry.tetrad.topic, place_terms(entry.tetrad)
-    text = {
+    return {
         "title": entry.terms.title,
         "text": entry.terms.text,
         "place": places,
@@ -39,7 +38,6 @@ def row(number: int, entry: Entry, link: Link | None) -> Row:
         CHARACTERS["text"]: " ".join(characters(topic.text)),
         CHARACTERS["place"]: " ".join(places.replace(" ", "|")),
     }
-    return Row(number, entry.tetrad, link, text)
 
 
 def characters(text: str) -> str:

@@ -1,29 +1,35 @@
 """The index: a source database, an engine derived from it, and search over both."""
 
+import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager, nullcontext
+from typing import Self
 
 from index_svc.admission import check_entry
 from index_svc.classic import Classic
 from index_svc.columns.layout import Key
 from index_svc.engines import EVERYTHING
 from index_svc.facets import keyed
+from index_svc.feed import Feed
 from index_svc.filters import Limits
+from index_svc.follower import Follower
 from index_svc.marks import list_marks
 from index_svc.matches import Matches, Tries
 from index_svc.query import Meaning, Segmenter
-from index_svc.replica import Replica
+from index_svc.replica import Replica, open_replica
 from index_svc.search import Search
 from index_svc.source import Source, open_source
 from xunlu.database import Storage
-from xunlu.errors import RefusedError
+from xunlu.errors import OverloadedError, RefusedError
+from xunlu.settings import Settings
 from xunlu.v1.document_pb2 import Refusal
 from xunlu.v1.index_pb2 import (
     Entry,
     Explanation,
     ExportHitsResponse,
     Filter,
+    GetIndexStatsResponse,
     ListMarksRequest,
     ListMarksResponse,
     SearchRequest,
@@ -31,17 +37,31 @@ from xunlu.v1.index_pb2 import (
 )
 from xunlu.v1.tetrad_pb2 import Tetrad
 
+SHARED_EXPORTS = 3
+"""Each keeps one of a replica's few connections to PostgreSQL for as long as its caller takes."""
 _OUTLINES_A_READ = 100
 
 
 class Index:
-    """Safe to share between threads. A search never waits for a write."""
+    """Safe to share between threads."""
 
-    def __init__(self, source: Source, replica: Replica, segment: Segmenter) -> None:
+    def __init__(
+        self, source: Source, replica: Replica, segment: Segmenter, follower: Follower | None
+    ) -> None:
+        """There is a `follower` if other replicas write too."""
         self.source = source
+        self.feed = Feed(source, replica.progress)
         self._replica = replica
         self._segment = segment
-        self._writing = threading.Lock()
+        self._follower = follower
+        self._writing = threading.Lock()  # so that no replica writes faster than it can apply
+        self._exports = threading.Semaphore(SHARED_EXPORTS if follower else sys.maxsize)
+
+    def current(self) -> Self:
+        """The index, once it holds what any replica has written. Ask once for each answer."""
+        if self._follower:
+            self._follower.wait()
+        return self
 
     def put(self, entries: Sequence[Entry]) -> dict[int, Refusal]:
         """Store entries and make them searchable. Returns the refusals, by position."""
@@ -89,11 +109,15 @@ class Index:
     def export(self, request: SearchRequest) -> Iterator[ExportHitsResponse]:
         """All the hits of a search, whatever is written meanwhile."""
         meaning = self.meaning(request.query)
-        with ExitStack() as held:
-            with self._writing:  # between writes, the engine and the database agree
-                snapshot = held.enter_context(self._replica.engine.snapshot())
-                source = held.enter_context(self.source.frozen())
-            yield from Search(request, meaning, snapshot, source).export()
+        if not self._exports.acquire(blocking=False):
+            raise OverloadedError(
+                f"This replica has {SHARED_EXPORTS} exports under way. Try again later."
+            )
+        try:
+            with self._replica.frozen() as (snapshot, source):
+                yield from Search(request, meaning, snapshot, source).export()
+        finally:
+            self._exports.release()
 
     def matching(self, wanted: Filter, undated: bool = False) -> Iterator[Tetrad]:
         """The notices that meet a filter, without their text, newest first.
@@ -125,11 +149,24 @@ class Index:
         with self._replica.engine.snapshot() as snapshot:
             return snapshot.count(EVERYTHING)
 
+    def stats(self) -> GetIndexStatsResponse:
+        """This replica as it is, however far behind."""
+        replica = self._replica
+        applied, fault = replica.applied, replica.progress.fault
+        return GetIndexStatsResponse(
+            tetrads=replica.engine.size,
+            engine=replica.name,
+            sequence=self.source.sequence(),
+            applied=applied,
+            fault=str(fault or ""),
+            health=replica.shared.health() if replica.shared else "",
+        )
+
 
 @contextmanager
-def open_index(storage: Storage, engine: str, segment: Segmenter) -> Iterator[Index]:
+def open_index(settings: Settings, storage: Storage, segment: Segmenter) -> Iterator[Index]:
     """Open the index. Only searches call `segment`."""
-    with open_source(storage) as source:
-        replica = Replica(engine, storage.directory / "index" / engine, source)
-        with closing(replica.engine):
-            yield Index(source, replica, segment)
+    with open_source(storage) as source, open_replica(settings, storage, source) as replica:
+        follower = Follower(replica, source)
+        with follower.running() if storage.shared or replica.shared else nullcontext():
+            yield Index(source, replica, segment, follower if storage.shared else None)

@@ -55,7 +55,8 @@ def _added(connection: sa.Connection, since: float) -> Iterator[Item]:
 
 
 def _revised(connection: sa.Connection, since: float) -> Iterator[Item]:
-    for row in connection.execute(_ROWS.where(_COLUMN.revised > since)).all():
+    revised = _ROWS.where(_COLUMN.revised > since).order_by(_COLUMN.revised, _COLUMN.number)
+    for row in connection.execute(revised).all():
         item = _item(row, route.GROUND_WITHDRAWN if row.withdrawn else route.GROUND_REWRITTEN)
         if not (row.withdrawn and _has_copy(connection, item.tetrad)):
             yield item

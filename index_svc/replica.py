@@ -1,94 +1,180 @@
 """An engine kept in step with the source database, by the sequence number it last applied."""
 
 import logging
-import shutil
+import threading
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
-from pathlib import Path
-
-import msgspec
+from typing import TYPE_CHECKING
 
 from index_svc import fields
-from index_svc.engines import EVERYTHING, open_engine
+from index_svc.cache import Cache, Checkpoint, claim_cache
+from index_svc.engines import EVERYTHING, Engine, Snapshot
+from index_svc.history import ReplacedError
+from index_svc.progress import Progress
 from index_svc.source import Source
+from xunlu.database import Storage
+from xunlu.errors import UnavailableError
+from xunlu.settings import Settings
 from xunlu.v1.index_pb2 import Change
 
-_PAGE = 1_000
+if TYPE_CHECKING:
+    from index_svc.shared_texts import SharedTexts
+
+_ROWS_A_READ = 1_000
 _CHANGES_A_COMMIT = 2_000
 
 log = logging.getLogger(__name__)
 
 
-class _Checkpoint(msgspec.Struct):
-    format: int
-    source: str
-    sequence: int
-
-
 class Replica:
     """Opening it catches up or, if the engine's files cannot be trusted, rebuilds them."""
 
-    def __init__(self, name: str, directory: Path, source: Source) -> None:
+    def __init__(
+        self,
+        name: str,
+        cache: Cache,
+        source: Source,
+        shared: "SharedTexts | None",
+        progress: Progress,
+    ) -> None:
+        self.shared = shared
+        self.progress = progress
+        self.name = name
+        self._cache = cache
         self._source = source
-        self._checkpoint = directory / "checkpoint.json"
+        self._applying = threading.Lock()
         try:
-            self._applied = self._read_checkpoint()
-            self._resume(name, directory)
-        except (OSError, ValueError, msgspec.DecodeError) as error:
+            self._open(self._read_checkpoint())
+        except (OSError, ValueError) as error:
             if source.sequence():
                 log.warning("building the %s index from the source database: %s", name, error)
-            if directory.exists():
-                shutil.rmtree(directory)
-            self._applied = 0
-            self.engine = open_engine(name, directory)
-            self.catch_up()
+            cache.clear()
+            self._open(0)
 
     def catch_up(self) -> None:
-        """Apply the changes not yet applied. To apply one twice, after a crash, is harmless."""
-        while changes := self._next_changes():
+        """Apply all that is committed. To apply a change twice, after a crash, is harmless."""
+        with self._applying, self._reporting():
+            self._apply(self._source)
+
+    def mend(self) -> None:
+        """Catch up, having first rebuilt the shared texts if they were lost."""
+        with self._applying, self._reporting():
+            self._cache.check()
+            if self.shared:
+                self.shared.ensure()
+            self._apply(self._source)
+
+    @contextmanager
+    def frozen(self) -> Iterator[tuple[Snapshot, Source]]:
+        """The engine and the database at one sequence number, whatever is written meanwhile."""
+        with ExitStack() as held:
+            with self._applying:
+                source = held.enter_context(self._source.frozen())
+                with self._reporting():
+                    self._apply(source)
+                snapshot = held.enter_context(self.engine.snapshot(pinned=True))
+            yield snapshot, source
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        with self.progress.attempt():
+            try:
+                yield
+            except (OSError, ValueError) as error:
+                raise UnavailableError(
+                    f"The index cannot write to {self._cache.folder}: {error}"
+                ) from error
+
+    def _apply(self, source: Source) -> None:
+        is_whole = source.sequence() == self.applied
+        if self.shared:
+            self.shared.reach(self.applied)  # they may have been put back from an older copy
+        while not is_whole:
+            self.progress.pause(0)
+            changes, is_whole = _next_changes(source, self.applied)
+            if not changes:
+                break
             latest = max(change.sequence for change in changes.values())
-            relinked = sorted(set(self._source.relinked(self._applied, latest)) - changes.keys())
-            self.engine.write([*changes, *relinked], self._rows(changes, relinked))
-            self._applied = latest
-            self._write_checkpoint()
+            relinked = sorted(set(source.relinked(self.applied, latest)) - changes.keys())
+            if self.shared:
+                self.shared.reach(latest)  # first, so that every tetrad in the columns has its text
+            with self._cache.writing():
+                self.engine.write([*changes, *relinked], _rows(source, changes, relinked))
+                self._cache.save(Checkpoint(fields.FORMAT, source.history.identity, latest))
+            source.history.witness(latest)
+            self.applied: int = latest
+        # The database keeps only each tetrad's last change. Until the end is reached, an old
+        # tetrad may be missing because its change has moved on.
+        self.progress.settle(self.applied)
 
-    def _rows(self, changes: dict[int, Change], relinked: list[int]) -> Iterator[fields.Row]:
-        written = ((number, each.entry) for number, each in changes.items() if not each.withdrawn)
-        entries = chain(written, self._source.entries(relinked))
-        while page := dict(islice(entries, _PAGE)):
-            links = self._source.links(page)
-            for number, entry in page.items():
-                yield fields.row(number, entry, links.get(number))
-
-    def _next_changes(self) -> dict[int, Change]:
-        changes: dict[int, Change] = {}
-        after = self._applied
-        while len(changes) < _CHANGES_A_COMMIT and (page := self._source.changes(after, _PAGE)):
-            changes |= page
-            after = max(change.sequence for change in page.values())
-        return changes
-
-    def _resume(self, name: str, directory: Path) -> None:
-        self.engine = open_engine(name, directory)
+    def _open(self, applied: int) -> None:
+        self.applied = applied
+        self._source.history.witness(applied)
+        with self._cache.writing():
+            self.engine = Engine(self.name, self._cache.folder, self.shared)
         try:
-            self.catch_up()
-            with self.engine.snapshot() as snapshot:
-                if snapshot.count(EVERYTHING) != self._source.count():
-                    raise ValueError("it does not hold what its checkpoint says")
+            self._apply(self._source)
+            if applied and not self._holds_all():
+                raise ValueError("it does not hold what its checkpoint says")
         except BaseException:
             self.engine.close()
             raise
 
+    def _holds_all(self) -> bool:
+        with self.engine.snapshot() as snapshot:
+            is_equal = snapshot.count(EVERYTHING) == self._source.count()
+        return is_equal or self._source.sequence() != self.applied  # a write may explain it
+
     def _read_checkpoint(self) -> int:
-        found = msgspec.json.decode(self._checkpoint.read_bytes(), type=_Checkpoint)
+        found = self._cache.checkpoint()
         if found.format != fields.FORMAT:
             raise ValueError(f"it has format {found.format}, not {fields.FORMAT}")
-        if found.source != self._source.identity or found.sequence > self._source.sequence():
+        if found.source != self._source.history.identity:
             raise ValueError("it was built from another database")
         return found.sequence
 
-    def _write_checkpoint(self) -> None:
-        draft = self._checkpoint.with_suffix(".new")
-        checkpoint = _Checkpoint(fields.FORMAT, self._source.identity, self._applied)
-        draft.write_bytes(msgspec.json.encode(checkpoint))
-        draft.replace(self._checkpoint)
+
+@contextmanager
+def open_replica(settings: Settings, storage: Storage, source: Source) -> Iterator[Replica]:
+    with claim_cache(storage, settings.engine) as cache, ExitStack() as opened:
+
+        def start() -> Replica:
+            shared, progress = None, Progress()
+            if settings.engine == "opensearch":
+                from index_svc.shared_texts import SharedTexts  # others start without its client
+
+                shared = SharedTexts(settings, storage, source, progress)
+                opened.callback(shared.close)
+                shared.ensure(verify=True)
+            replica = Replica(settings.engine, cache, source, shared, progress)
+            opened.callback(replica.engine.close)
+            return replica
+
+        try:
+            replica = start()
+        except ReplacedError:
+            log.warning("the source database lacks changes that were applied: it has gone back")
+            opened.close()
+            source.history.renew()
+            replica = start()
+        yield replica
+
+
+def _next_changes(source: Source, after: int) -> tuple[dict[int, Change], bool]:
+    """The changes for one commit, and whether they are the last."""
+    changes: dict[int, Change] = {}
+    for page in source.pages(after):
+        changes |= page
+        if len(changes) >= _CHANGES_A_COMMIT:
+            return changes, False
+    return changes, True
+
+
+def _rows(source: Source, changes: dict[int, Change], relinked: list[int]) -> Iterator[fields.Row]:
+    written = ((number, each.entry) for number, each in changes.items() if not each.withdrawn)
+    entries = chain(written, source.entries(relinked))
+    while page := dict(islice(entries, _ROWS_A_READ)):
+        links = source.links(page)
+        for number, entry in page.items():
+            yield fields.Row(number, entry, links.get(number))

@@ -1,8 +1,10 @@
 """IndexService over gRPC."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+
+import grpc
 
 from index_svc.cards import add_places, read_pinyin
 from index_svc.digest import digest
@@ -11,6 +13,7 @@ from index_svc.routes.check import check_route
 from index_svc.routes.course import Course
 from index_svc.routes.store import SavedRoutes, open_saved_routes
 from index_svc.suggestions import spell_names, suggest_names
+from xunlu import metrics
 from xunlu.cities import Cities
 from xunlu.client import Client
 from xunlu.database import Storage
@@ -31,15 +34,12 @@ GAZETTEER_SECONDS = 5.0
 
 
 class IndexService(IndexServiceServicer):
-    def __init__(
-        self, index: Index, routes: SavedRoutes, client: Client, hasty: Client, engine: str
-    ) -> None:
+    def __init__(self, index: Index, routes: SavedRoutes, client: Client, hasty: Client) -> None:
         """`hasty` is for the calls that an answer can do without."""
         self._index = index
         self._routes = routes
         self._client = client
         self._hasty = hasty
-        self._engine = engine
 
     def PutTetrads(self, request: pb.PutTetradsRequest, context: object) -> pb.PutTetradsResponse:
         return pb.PutTetradsResponse(refusals=self._index.put(request.entries))
@@ -52,7 +52,9 @@ class IndexService(IndexServiceServicer):
     def GetTetrad(self, request: pb.GetTetradRequest, context: object) -> pb.GetTetradResponse:
         if (found := self._index.source.get(request.id)) is None:
             raise NotFoundError(f"No tetrad has the id {request.id[:100]!r}.")
-        if request.query and (explanation := self._index.explain(request.id, request.query)):
+        if request.query and (
+            explanation := self._index.current().explain(request.id, request.query)
+        ):
             found.explanation.CopyFrom(explanation)
         return found
 
@@ -66,7 +68,8 @@ class IndexService(IndexServiceServicer):
     def SuggestNames(
         self, request: pb.SuggestNamesRequest, context: object
     ) -> pb.SuggestNamesResponse:
-        return pb.SuggestNamesResponse(places=suggest_names(request, self._index, self._hasty))
+        places = suggest_names(request, self._index.current(), self._hasty)
+        return pb.SuggestNamesResponse(places=places)
 
     def ListMarks(self, request: pb.ListMarksRequest, context: object) -> pb.ListMarksResponse:
         self._prepare(request.search)
@@ -80,14 +83,14 @@ class IndexService(IndexServiceServicer):
 
     def GetDigest(self, request: pb.GetDigestRequest, context: object) -> pb.GetDigestResponse:
         course = self._saved_course(request.route) if request.HasField("route") else None
-        return digest(self._index, request, course, datetime.now(UTC))
+        return digest(self._index.current(), request, course, datetime.now(UTC))
 
     def CheckRoute(self, request: pb.CheckRouteRequest, context: object) -> pb.CheckRouteResponse:
         route = self._routes.get(request.name) if request.HasField("name") else request.route
         if request.HasField("vehicle"):
             route.vehicle.CopyFrom(request.vehicle)
         when = request.when if request.HasField("when") else None
-        return check_route(Course(route, self._client), self._index, when)
+        return check_route(Course(route, self._client), self._index.current(), when)
 
     def PutRoute(
         self, request: route_pb2.PutRouteRequest, context: object
@@ -116,20 +119,34 @@ class IndexService(IndexServiceServicer):
         self, request: pb.ListChangesRequest, context: object
     ) -> pb.ListChangesResponse:
         size = page_size(request.page_size, DEFAULT_CHANGES)
-        changes = self._index.source.changes(request.after, size).values()
-        if not request.with_terms:
-            for change in changes:
-                change.entry.ClearField("terms")
+        changes = self._index.feed.page(request.after, size, request.with_terms)
         return pb.ListChangesResponse(changes=changes)
+
+    def WatchChanges(
+        self, request: pb.WatchChangesRequest, context: grpc.ServicerContext
+    ) -> Iterator[pb.WatchChangesResponse]:
+        return self._index.feed.follow(request, context.add_callback)
 
     def GetIndexStats(
         self, request: pb.GetIndexStatsRequest, context: object
     ) -> pb.GetIndexStatsResponse:
-        return pb.GetIndexStatsResponse(
-            tetrads=self._index.count(), engine=self._engine, sequence=self._index.source.sequence()
-        )
+        with suppress(UnavailableError):  # the answer then says how far behind it is, and why
+            self._index.current()
+        return self._index.stats()
+
+    def readings(self) -> Iterator[metrics.Reading | str]:
+        stats = self._index.stats()
+        yield metrics.TETRADS.reading(stats.tetrads)
+        yield metrics.SEQUENCE.reading(stats.sequence)
+        yield metrics.LAG.reading(stats.sequence - stats.applied)
+        yield metrics.ENGINE.reading(1, stats.engine, stats.health or "green")
+        if stats.fault:
+            yield stats.fault
+        elif stats.health == "red":
+            yield "OpenSearch does not answer, or lacks a shard."
 
     def _prepare(self, request: pb.SearchRequest) -> None:
+        self._index.current()
         self._check_city(request.filter)
         read_pinyin(request, self._index, self._hasty)
 
@@ -153,13 +170,12 @@ def serve(settings: Settings) -> Iterator[str]:
             return [segmentation.words for segmentation in response.segmentations]
 
         with (
-            open_index(storage, settings.engine, segment) as index,
+            open_index(settings, storage, segment) as index,
             open_saved_routes(storage) as routes,
             client.hasty(GAZETTEER_SECONDS) as hasty,
         ):
-            servicer = IndexService(index, routes, client, hasty, settings.engine)
+            servicer = IndexService(index, routes, client, hasty)
             warm_up(lambda: spell_names(index))
-            with serving(
-                "index", servicer, add_IndexServiceServicer_to_server, settings
-            ) as address:
+            add = add_IndexServiceServicer_to_server
+            with serving("index", servicer, add, settings, storage) as address, closing(index.feed):
                 yield address

@@ -2,35 +2,36 @@
 
 import copy
 import hashlib
+import operator
 import time
-import uuid
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import reduce
 from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
 
 from index_svc.amendments import links as amendments
-from index_svc.fields import place_terms
+from index_svc.history import WRITE_LOCK, History
 from index_svc.news import Item, read_news
 from index_svc.reposts import links
 from index_svc.reposts.links import Link
-from index_svc.tables import IDENTITY, TABLES, TETRADS
-from xunlu.database import Storage, Store
+from index_svc.rows import to_entry, to_row, to_tetrad
+from index_svc.tables import TABLES, TETRADS
+from xunlu.database import Storage, Store, begin_snapshot, take_write_lock
 from xunlu.limits import MIB
-from xunlu.v1.document_pb2 import Terms
 from xunlu.v1.index_pb2 import Change, Entry, GetTetradResponse, Repost
 from xunlu.v1.tetrad_pb2 import Tetrad
 
 PAGE_BYTES = 3 * MIB
 """A page of changes stops short of this, to fit the 4 MiB that gRPC clients accept by default."""
 MAX_REPOSTS = 100
-_KEYS_A_STATEMENT = 10_000
+_KEYS_A_STATEMENT = 1_000
+_CHANGES_A_PAGE = 1_000
 
 _COLUMN = TETRADS.c
 _UPDATE = TETRADS.update().where(_COLUMN.id == sa.bindparam("key"))
-_LATEST = sa.select(sa.func.coalesce(sa.func.max(_COLUMN.sequence), 0))
 
 
 def _by_number(*columns: str) -> Any:
@@ -38,6 +39,20 @@ def _by_number(*columns: str) -> Any:
     return sa.select(_COLUMN.number, _COLUMN.withdrawn, *_COLUMN[columns]).where(wanted)
 
 
+def _page() -> Any:
+    """The database cuts the page, since PostgreSQL would send even the rows that are not read."""
+    later = _COLUMN.sequence > sa.bindparam("after")
+    sizes = map(sa.func.length, _COLUMN["outline", "text", "title_terms", "text_terms"])
+    sized = sa.select(_COLUMN.sequence, reduce(operator.add, sizes).label("size")).where(later)
+    first = sized.order_by(_COLUMN.sequence).limit(sa.bindparam("limit")).subquery()
+    total = sa.func.sum(first.c.size).over(order_by=first.c.sequence).label("total")
+    totals = sa.select(first, total).subquery()
+    fits = (totals.c.total <= sa.bindparam("bytes")) | (totals.c.total == totals.c.size)
+    last = sa.select(sa.func.max(totals.c.sequence)).where(fits).scalar_subquery()
+    return TETRADS.select().where(later, _COLUMN.sequence <= last).order_by(_COLUMN.sequence)
+
+
+_PAGE = _page()
 _OUTLINES = _by_number("outline")
 _WHOLE = _by_number("outline", "text")
 _ENTRIES = _by_number("outline", "text", "title_terms", "text_terms")
@@ -46,33 +61,28 @@ _TERMS = _by_number("title_terms", "text_terms", "place_terms")
 
 
 class Source:
-    """Tetrads and the order of their changes. The caller lets one thread write at a time."""
+    """Tetrads and the order of their changes. Any number of threads and replicas may write."""
 
     def __init__(self, database: sa.Engine) -> None:
         self._database = database
         self._connect: Callable[[], AbstractContextManager[sa.Connection]] = database.connect
-        with database.begin() as connection:
-            if not (identity := connection.scalar(sa.select(IDENTITY))):
-                identity = uuid.uuid4().hex
-                connection.execute(IDENTITY.insert().values(value=identity))
-        self.identity: str = identity
-        """Tells this database from any other that an engine may have been built from."""
+        self._frozen_at: int | None = None
+        self.history = History(database)
 
     def put(self, entries: Sequence[Entry]) -> None:
         """Store entries in one commit. One that is stored already, just so, is not a change."""
         latest = {entry.tetrad.id: _unlinked(entry) for entry in entries}
         columns = _COLUMN["id", "digest", "withdrawn", "wording", "revised"]
         known = sa.select(*columns).where(_COLUMN.id.in_(latest))
-        with self._database.begin() as connection:
+        with self._writing() as (connection, before):
             stored = {row.id: row for row in connection.execute(known)}
-            sequence = before = connection.execute(_LATEST).scalar_one()
-            now, new, changed = time.time(), [], []
+            sequence, now, new, changed = before, time.time(), [], []
             for key, entry in latest.items():
                 digest = hashlib.sha256(entry.SerializeToString(deterministic=True)).digest()
                 if (old := stored.get(key)) and old.digest == digest and not old.withdrawn:
                     continue
                 sequence += 1
-                row = _row(entry) | {"digest": digest, "sequence": sequence, "withdrawn": False}
+                row = to_row(entry) | {"digest": digest, "sequence": sequence, "withdrawn": False}
                 if old:
                     reworded = old.withdrawn or old.wording != row["wording"]
                     changed.append(row | {"key": key, "revised": now if reworded else old.revised})
@@ -83,32 +93,31 @@ class Source:
             if changed:
                 connection.execute(_UPDATE, changed)
             written = sa.select(*_COLUMN["number", "id"]).where(_COLUMN.sequence > before)
-            tetrads = {number: latest[key].tetrad for number, key in connection.execute(written)}
-            _relink(connection, tetrads, sequence)
+            rows = connection.execute(written.order_by(_COLUMN.sequence))
+            _relink(connection, {number: latest[key].tetrad for number, key in rows}, sequence)
 
     def withdraw(self, ids: Sequence[str]) -> int:
         """Mark tetrads as withdrawn, and return how many were not so already."""
         known = sa.select(*_COLUMN["number", "id", "withdrawn"]).where(_COLUMN.id.in_(ids))
-        with self._database.begin() as connection:
-            live = {row.number: row.id for row in connection.execute(known) if not row.withdrawn}
-            first = connection.execute(_LATEST).scalar_one() + 1
+        with self._writing() as (connection, before):
+            found = connection.execute(known.order_by(_COLUMN.id))
+            live = {row.number: row.id for row in found if not row.withdrawn}
             rows = [
                 {"key": key, "sequence": sequence, "withdrawn": True, "revised": time.time()}
-                for sequence, key in enumerate(live.values(), first)
+                for sequence, key in enumerate(live.values(), before + 1)
             ]
             if rows:
                 connection.execute(_UPDATE, rows)
-                _relink(connection, dict.fromkeys(live), first + len(rows) - 1)
+                _relink(connection, dict.fromkeys(live), before + len(rows))
         return len(rows)
 
     @contextmanager
     def frozen(self) -> Iterator["Source"]:
         """A source whose reads all see the database as it is now."""
         with self._database.connect() as connection:
-            connection.execution_options(isolation_level="SERIALIZABLE")
-            connection.begin_nested()  # sqlite3 begins no transaction for a read
-            connection.execute(_LATEST).scalar_one()
+            begin_snapshot(connection)
             frozen = copy.copy(self)
+            frozen._frozen_at = self.history.latest(connection)
             frozen._connect = lambda: nullcontext(connection)
             yield frozen
 
@@ -118,7 +127,7 @@ class Source:
         if row is None or row.withdrawn:
             return None
         reposts = self.reposts([row.number]).get(row.number)
-        return GetTetradResponse(tetrad=_tetrad(row), reposts=reposts)
+        return GetTetradResponse(tetrad=to_tetrad(row), reposts=reposts)
 
     def number(self, tetrad_id: str) -> int | None:
         live = sa.select(_COLUMN.number).where(_COLUMN.id == tetrad_id, ~_COLUMN.withdrawn)
@@ -156,10 +165,10 @@ class Source:
 
     def entries(self, numbers: Sequence[int]) -> Iterator[tuple[int, Entry]]:
         for row in self._live(_ENTRIES, numbers):
-            yield row.number, _entry(row)
+            yield row.number, to_entry(row)
 
     def tetrads(self, numbers: Sequence[int]) -> dict[int, Tetrad]:
-        return {row.number: _tetrad(row) for row in self._live(_WHOLE, numbers)}
+        return {row.number: to_tetrad(row) for row in self._live(_WHOLE, numbers)}
 
     def outlines(self, numbers: Sequence[int]) -> Iterator[tuple[int, Tetrad]]:
         """Tetrads without their text."""
@@ -177,23 +186,33 @@ class Source:
 
     def changes(self, after: int, limit: int) -> dict[int, Change]:
         """The next changes in commit order, by the number of their tetrad."""
-        later = TETRADS.select().where(_COLUMN.sequence > after).order_by(_COLUMN.sequence)
-        page: dict[int, Change] = {}
-        size = 0
-        with self._connect() as connection, connection.execute(later.limit(limit)) as rows:
-            for row in rows:
-                size += sum(map(len, (row.outline, row.text, row.title_terms, row.text_terms)))
-                if page and size > PAGE_BYTES:
-                    break
-                page[row.number] = Change(
-                    sequence=row.sequence, entry=_entry(row), withdrawn=row.withdrawn
+        with self._connect() as connection:
+            rows = connection.execute(_PAGE, {"after": after, "limit": limit, "bytes": PAGE_BYTES})
+            return {
+                row.number: Change(
+                    sequence=row.sequence, entry=to_entry(row), withdrawn=row.withdrawn
                 )
-        return page
+                for row in rows
+            }
+
+    def pages(self, after: int) -> Iterator[dict[int, Change]]:
+        """All the later changes, until a read finds no more."""
+        while page := self.changes(after, _CHANGES_A_PAGE):
+            yield page
+            after = max(change.sequence for change in page.values())
+
+    def withdrawn(self, after: int) -> Sequence[int]:
+        """The tetrads that later changes withdrew."""
+        gone = sa.select(_COLUMN.number).where(_COLUMN.withdrawn, _COLUMN.sequence > after)
+        with self._connect() as connection:
+            return connection.scalars(gone).all()
 
     def sequence(self) -> int:
-        """The sequence number of the latest change."""
+        """The sequence number of the latest change. Raises ReplacedError if the history broke."""
+        if self._frozen_at is not None:
+            return self._frozen_at
         with self._connect() as connection:
-            return int(connection.execute(_LATEST).scalar_one())
+            return self.history.latest(connection)
 
     def count(self) -> int:
         """How many tetrads are not withdrawn."""
@@ -201,12 +220,20 @@ class Source:
             live = sa.select(sa.func.count()).where(~_COLUMN.withdrawn)
             return connection.execute(live).scalar_one()
 
+    @contextmanager
+    def _writing(self) -> Iterator[tuple[sa.Connection, int]]:
+        """A transaction, and the sequence number before it. Turns make the numbers commit order."""
+        with self._database.begin() as connection:
+            take_write_lock(connection, WRITE_LOCK)
+            yield connection, self.history.latest(connection)
+
     def _live(self, statement: Any, numbers: Sequence[int]) -> Iterator[Any]:
-        with self._connect() as connection:
-            for first in range(0, len(numbers), _KEYS_A_STATEMENT):
-                some = numbers[first : first + _KEYS_A_STATEMENT]
-                rows = connection.execute(statement, {"numbers": some})
-                yield from (row for row in rows if not row.withdrawn)
+        """Yields with no connection held, since the reader may want one and there are few."""
+        for first in range(0, len(numbers), _KEYS_A_STATEMENT):
+            some = {"numbers": numbers[first : first + _KEYS_A_STATEMENT]}
+            with self._connect() as connection:
+                rows = connection.execute(statement, some).all()
+            yield from (row for row in rows if not row.withdrawn)
 
 
 STORE = Store("tetrads", "index/tetrads.db", TABLES)
@@ -231,34 +258,6 @@ def _unlinked(entry: Entry) -> Entry:
     return entry
 
 
-def _row(entry: Entry) -> dict[str, Any]:
-    outline = Tetrad()
-    outline.CopyFrom(entry.tetrad)
-    if text := outline.topic.text:
-        outline.topic.text = ""
-    context = outline.context
-    return {
-        "wording": hashlib.sha256(f"{outline.topic.title}\n{text}".encode()).digest()[:8],
-        "published": context.published.seconds if context.HasField("published") else None,
-        "outline": outline.SerializeToString(),
-        "place_terms": place_terms(outline).encode(),
-        "title_terms": entry.terms.title.encode(),
-        "text_terms": entry.terms.text.encode(),
-        "text": text.encode(),
-    }
-
-
-def _entry(row: Any) -> Entry:
-    return Entry(tetrad=_tetrad(row), terms=Terms(title=row.title_terms, text=row.text_terms))
-
-
 def _repost(tetrad: Tetrad) -> Repost:
     published = tetrad.context.published if tetrad.context.HasField("published") else None
     return Repost(id=tetrad.id, url=tetrad.topic.url, title=tetrad.topic.title, published=published)
-
-
-def _tetrad(row: Any) -> Tetrad:
-    tetrad = Tetrad.FromString(row.outline)
-    if row.text:
-        tetrad.topic.text = row.text
-    return tetrad

@@ -3,7 +3,10 @@
 import sqlalchemy as sa
 
 TABLES = sa.MetaData()
-IDENTITY = sa.Table("identity", TABLES, sa.Column("value", sa.Text, primary_key=True))
+# No backup carries this, so a restored database is never taken for the one it replaced.
+IDENTITY = sa.Table(
+    "identity", TABLES, sa.Column("value", sa.Text, primary_key=True), info={"transient": True}
+)
 # The long columns come last, so that SQLite reads the others without passing over them.
 TETRADS = sa.Table(
     "tetrads",

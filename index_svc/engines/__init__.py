@@ -5,19 +5,23 @@ matches everything, and an empty Or nothing. One tree says what matches; a list 
 says how it scores.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from whoosh.query import And, Query
 
+from index_svc import fields
 from index_svc.columns.layout import NONE
 from index_svc.columns.records import Record, record
 from index_svc.columns.snapshot import Columns
 from index_svc.columns.store import open_store
 from index_svc.columns.table import Array, Mask, marked
-from index_svc.fields import Row, Text
+
+if TYPE_CHECKING:
+    from index_svc.shared_texts import SharedTexts
 
 EVERYTHING = And([])
 
@@ -45,7 +49,7 @@ class TextSnapshot(Protocol):
 class TextEngine(Protocol):
     """A store of texts, with one writer and any number of readers."""
 
-    def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, Text]]) -> None:
+    def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text]]) -> None:
         """Delete texts by number and then add texts, in one durable commit."""
 
     def snapshot(self) -> AbstractContextManager[TextSnapshot]: ...
@@ -75,34 +79,42 @@ class Snapshot:
 class Engine:
     """Both stores, written together. If a crash parts them, the write is applied again."""
 
-    def __init__(self, name: str, directory: Path) -> None:
+    def __init__(self, name: str, directory: Path, shared: "SharedTexts | None") -> None:
+        """Raises ValueError or OSError if its files are damaged. It only reads `shared` texts."""
+        self._shared = shared
         with ExitStack() as opened:
             self._store = opened.enter_context(open_store(directory / "columns.db"))
-            self._texts = opened.enter_context(closing(_open_texts(name, directory)))
+            if not shared:
+                self._texts = opened.enter_context(closing(_open_texts(name, directory)))
             self.close = opened.pop_all().close
 
-    def write(self, deleted: Sequence[int], rows: Iterable[Row]) -> None:
+    def write(self, deleted: Sequence[int], rows: Iterable[fields.Row]) -> None:
         """Delete rows by number and then add rows."""
         records: dict[int, Record] = {}
 
-        def texts() -> Iterator[tuple[int, Text]]:
-            for number, tetrad, link, text in rows:
-                records[number] = record(number, tetrad, link, self._store.vocabulary.add)
-                yield number, text
+        def recorded() -> Iterator[fields.Row]:
+            for row in rows:
+                coder = self._store.vocabulary.add
+                records[row.number] = record(row.number, row.entry.tetrad, row.link, coder)
+                yield row
 
-        self._texts.write(deleted, texts())
+        if self._shared:
+            deque(recorded(), maxlen=0)
+        else:
+            self._texts.write(deleted, ((row.number, fields.text(row.entry)) for row in recorded()))
         self._store.write(deleted, records)
 
+    @property
+    def size(self) -> int:
+        """How many rows the columns hold."""
+        return int(self._store.columns.live.sum())
+
     @contextmanager
-    def snapshot(self) -> Iterator[Snapshot]:
+    def snapshot(self, pinned: bool = False) -> Iterator[Snapshot]:
+        """Shared texts go on changing under it, unless it is `pinned`."""
         columns = self._store.columns  # first, so that every tetrad in them has its text
-        with self._texts.snapshot() as texts:
+        with self._shared.snapshot(pinned) if self._shared else self._texts.snapshot() as texts:
             yield Snapshot(columns, texts)
-
-
-def open_engine(name: str, directory: Path) -> Engine:
-    """Open or create an engine. Raises ValueError or OSError if its files are damaged."""
-    return Engine(name, directory)
 
 
 def _open_texts(name: str, directory: Path) -> TextEngine:

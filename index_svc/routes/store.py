@@ -1,12 +1,11 @@
 """Saved routes. They are the user's own work, so they are kept apart from what can be rebuilt."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from xunlu.database import Storage, Store
+from xunlu.database import Storage, Store, take_write_lock
 from xunlu.errors import InvalidInputError, NotFoundError
 from xunlu.v1.route_pb2 import Route
 
@@ -25,14 +24,14 @@ _ROUTES = sa.Table(
 class SavedRoutes:
     def __init__(self, database: sa.Engine) -> None:
         self._database = database
-        self._writing = threading.Lock()
 
     def put(self, route: Route) -> bool:
         """Save a route, and say whether it replaced one."""
         outline = Route.FromString(route.SerializeToString())
         outline.name, outline.geometry = _name(route.name), ""
         row = (outline.name, outline.SerializeToString(), route.geometry)
-        with self._writing, self._database.begin() as connection:
+        with self._database.begin() as connection:
+            take_write_lock(connection, "routes")
             replaced = connection.execute(_ROUTES.delete().where(_named(route.name))).rowcount
             connection.execute(_ROUTES.insert().values(row))
         return bool(replaced)
@@ -53,7 +52,8 @@ class SavedRoutes:
             return sorted(routes, key=lambda route: route.name)
 
     def delete(self, name: str) -> None:
-        with self._writing, self._database.begin() as connection:
+        with self._database.begin() as connection:
+            take_write_lock(connection, "routes")  # or a route being replaced would seem missing
             if not connection.execute(_ROUTES.delete().where(_named(name))).rowcount:
                 raise _missing(name)
 

@@ -8,6 +8,7 @@ from google.protobuf.json_format import ParseDict
 
 from index_svc.index import open_index
 from xunlu.database import Storage
+from xunlu.settings import load_settings
 from xunlu.text import fold
 from xunlu.v1.index_pb2 import Entry, SearchRequest
 from xunlu.v1.nlp_pb2 import Word
@@ -49,12 +50,21 @@ def engine(request):
 
 
 @pytest.fixture(scope="module")
-def index_of(engine, segment, tmp_path_factory):
+def index_at(engine, segment):
+    def opened(folder, **chosen):
+        settings = load_settings(**{"data_dir": str(folder), "engine": engine, **chosen})
+        return open_index(settings, Storage.of(settings), segment)
+
+    return opened
+
+
+@pytest.fixture(scope="module")
+def index_of(index_at, tmp_path_factory):
     with ExitStack() as indexes:
 
         def make(entries):
             folder = tmp_path_factory.mktemp("index")
-            index = indexes.enter_context(open_index(Storage(folder), engine, segment))
+            index = indexes.enter_context(index_at(folder))
             assert index.put(entries) == {}
             return index
 

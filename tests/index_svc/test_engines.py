@@ -3,8 +3,6 @@ import random
 import pytest
 
 from index_svc.columns import store
-from index_svc.index import open_index
-from xunlu.database import Storage
 from xunlu.v1.index_pb2 import ORDER_RELEVANCE, Filter, SearchRequest
 
 WORDS = ["封闭", "施工", "隧道", "地铁", "停运"]
@@ -50,7 +48,7 @@ def test_matches_are_whole_however_many_pages_their_bitmap_takes(index_of, entry
     assert index.search(SearchRequest(query=WORDS[0])).total == 150
 
 
-def test_columns_outlast_rewriting_and_reopening(tmp_path, engine, entry, monkeypatch, caplog):
+def test_columns_outlast_rewriting_and_reopening(tmp_path, index_at, entry, monkeypatch, caplog):
     monkeypatch.setattr(store, "_DEAD_ALLOWED", 2)
     monkeypatch.setattr(store, "_ROWS_A_STATEMENT", 2)
 
@@ -61,7 +59,7 @@ def test_columns_outlast_rewriting_and_reopening(tmp_path, engine, entry, monkey
 
     expected = {}
     for turn in range(3):
-        with open_index(Storage(tmp_path), engine, None) as index:
+        with index_at(tmp_path) as index:
             assert roads(index) == expected
             for step in range(5):
                 named = {f"{key}{turn}{step}路": [key] for key in "abc"}
@@ -75,9 +73,9 @@ def test_columns_outlast_rewriting_and_reopening(tmp_path, engine, entry, monkey
     assert not caplog.records
 
 
-def test_lost_columns_are_rebuilt(tmp_path, engine, entry):
-    with open_index(Storage(tmp_path), engine, None) as index:
+def test_lost_columns_are_rebuilt(tmp_path, engine, index_at, entry):
+    with index_at(tmp_path) as index:
         index.put([entry("a")])
     (tmp_path / "index" / engine / "columns.db").unlink()
-    with open_index(Storage(tmp_path), engine, None) as index:
+    with index_at(tmp_path) as index:
         assert index.total(Filter()) == 1

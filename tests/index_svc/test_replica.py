@@ -4,22 +4,21 @@ import shutil
 import pytest
 
 from index_svc import fields
-from index_svc.index import open_index
 from index_svc.source import open_source
 from xunlu.database import Storage
 
 
 @pytest.fixture
-def folder(tmp_path, engine, entry):
-    with open_index(Storage(tmp_path), engine, segment=None) as index:
+def folder(tmp_path, index_at, entry):
+    with index_at(tmp_path) as index:
         index.put([entry("a", "封闭"), entry("b", "封闭")])
     return tmp_path
 
 
 @pytest.fixture
-def reopened(folder, engine, segment, found):
+def reopened(folder, engine, index_at, found):
     def search(engine=engine):
-        with open_index(Storage(folder), engine, segment) as index:
+        with index_at(folder, engine=engine) as index:
             return sorted(found(index, "封闭"))
 
     return search

@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 
-from index_svc.index import open_index
 from index_svc.reposts import links
 from index_svc.source import open_source
 from xunlu.database import Storage
@@ -122,12 +121,12 @@ def test_history_leaves_no_trace(index_of, copy, monkeypatch):
         assert notices(index) == notices(index_of([held[key] for key in sorted(held)]))
 
 
-def test_links_outlast_a_crash_and_a_rebuild(tmp_path, engine, segment, copy):
-    with open_index(Storage(tmp_path), engine, segment) as index:
+def test_links_outlast_a_crash_and_a_rebuild(tmp_path, engine, index_at, copy):
+    with index_at(tmp_path) as index:
         index.put([copy("a")])
     with open_source(Storage(tmp_path)) as source:
         source.put([copy("b", LEAD_IN + TEXT, "2026-03-02")])
     for _ in range(2):
-        with open_index(Storage(tmp_path), engine, segment) as index:
+        with index_at(tmp_path) as index:
             assert notices(index) == [["a", "b"]]
-        shutil.rmtree(tmp_path / engine)
+        shutil.rmtree(tmp_path / "index" / engine)
