@@ -15,7 +15,7 @@ from itsdangerous import TimestampSigner
 
 from frontend.words import LANGUAGE_HEADER, say
 from xunlu.access import bearer
-from xunlu.errors import XunluError
+from xunlu.errors import ForbiddenError
 from xunlu.settings import Settings
 
 SIGN_IN_SECONDS = 30 * 24 * 3600
@@ -24,12 +24,6 @@ DOOR_HEADER = "Xunlu-Door"
 """The door's address, on an answer that would be different for a local user."""
 
 log = logging.getLogger(__name__)
-
-
-class ReadOnlyError(XunluError):
-    """The reader is neither a local user nor a token holder."""
-
-    status = "PERMISSION_DENIED"
 
 
 def install(server: Flask, settings: Settings) -> None:
@@ -69,7 +63,7 @@ def may_write() -> bool:
 def require_write() -> None:
     """Call this before any change. A hidden button stops nobody."""
     if not may_write():
-        raise ReadOnlyError(say("read_only_token" if offers_sign_in() else "read_only"))
+        raise ForbiddenError(say("read_only_token" if offers_sign_in() else "read_only"))
 
 
 def offers_sign_in() -> bool:

@@ -5,7 +5,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from dash import Dash
-from flask import Response, request
+from flask import Flask, Response, request
 
 from frontend.tiles import tile_layers
 from xunlu.errors import InvalidInputError
@@ -19,6 +19,7 @@ _UNKNOWN_NAME = (
 
 
 def install(app: Dash, settings: Settings) -> None:
+    server: Flask = app.server
     names = {"localhost", settings.host.lower(), *_public_addresses(settings)}
     tile_origins = " ".join(layer.origin for layer in tile_layers(settings))
     door = "" if settings.token else " http://127.0.0.1:*"
@@ -28,7 +29,7 @@ def install(app: Dash, settings: Settings) -> None:
         f"connect-src 'self'{door}; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )
 
-    @app.server.before_request
+    @server.before_request
     def refuse_other_names() -> Response | None:
         """A site that points its own name at this server must not read it (DNS rebinding)."""
         name = _host_name(request.host_url)
@@ -36,7 +37,7 @@ def install(app: Dash, settings: Settings) -> None:
             return None
         return Response(_UNKNOWN_NAME, 400, mimetype="text/plain")
 
-    @app.server.after_request
+    @server.after_request
     def confine(response: Response) -> Response:
         response.headers["Content-Security-Policy"] = policy
         response.headers["X-Content-Type-Options"] = "nosniff"

@@ -89,8 +89,9 @@ def test_the_door_gives_the_key_to_the_page_alone(site, tunnel):
     door = forget(site).headers[access.DOOR_HEADER]
     for origin in ("", "null", tunnel[:-1], f"http://rebound.example:{urlsplit(site).port}"):
         assert post(door, "", {"Origin": origin}).status_code == REFUSED
-    key = post(door, "", {"Origin": site[:-1]}).text
-    assert forget(site, {"Authorization": f"Bearer {key}"}).status_code == ALLOWED
+    for name in ("127.0.0.1", "localhost"):
+        key = post(door, "", {"Origin": f"http://{name}:{urlsplit(site).port}"}).text
+        assert forget(site, {"Authorization": f"Bearer {key}"}).status_code == ALLOWED
 
 
 def test_with_a_token_there_is_no_door(locked):
@@ -156,3 +157,11 @@ def test_an_open_page_may_still_write_after_a_restart(page, settings):
         with serve(replace(settings, frontend_port=port)):
             page.keyboard.press("Enter")
             expect(page.locator("#sources-outcome")).to_contain_text("Write it as")
+
+
+def test_a_tunnel_with_the_same_port_number_is_read_only(page, site):
+    """At its far end the address is the page's own, but nothing listens on the door's port."""
+    page.route(forget(site).headers[access.DOOR_HEADER], lambda knock: knock.abort())
+    page.goto(f"{site}?view=sources&tool=paste&lang=en")
+    expect(page.locator("#sources")).to_contain_text("Read-only")
+    expect(page.locator("#sources form")).to_have_count(0)

@@ -12,12 +12,12 @@ from frontend.views.route import form, trip
 from frontend.views.route.answer import answer
 from frontend.words import say
 from xunlu.client import Client
-from xunlu.errors import InvalidInputError, NotFoundError, XunluError
+from xunlu.errors import ForbiddenError, InvalidInputError, NotFoundError, XunluError
 from xunlu.settings import Settings
 from xunlu.v1.index_pb2 import CheckRouteRequest, Filter, ListMarksRequest, SearchRequest
 from xunlu.v1.route_pb2 import DeleteRouteRequest, ListRoutesRequest, PutRouteRequest
 
-_STATUS = {access.ReadOnlyError: 403, InvalidInputError: 400, NotFoundError: 404}
+_STATUS = {ForbiddenError: 403, InvalidInputError: 400, NotFoundError: 404}
 
 
 def render(client: Client, address: trip.Address) -> html.Div:

@@ -6,7 +6,7 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 from dash.exceptions import PreventUpdate
 
-from frontend.access import ReadOnlyError, may_write
+from frontend.access import may_write
 from frontend.elements import attributes, search_link
 from frontend.sign_in import read_only, sign_out
 from frontend.views.sources import forms, outcomes, wording
@@ -15,7 +15,7 @@ from frontend.views.sources.controls import address_of
 from frontend.views.sources.listing import listing
 from frontend.words import say
 from xunlu.client import Client
-from xunlu.errors import InvalidInputError, NotFoundError, RefusedError, XunluError
+from xunlu.errors import ForbiddenError, InvalidInputError, NotFoundError, RefusedError, XunluError
 from xunlu.settings import Settings
 from xunlu.v1.crawler_pb2 import ListSourcesRequest
 from xunlu.v1.document_pb2 import Refusal
@@ -109,7 +109,7 @@ def _why(client: Client, url: str) -> html.Div:
 
 
 def _failure(error: XunluError) -> html.Div:
-    if isinstance(error, ReadOnlyError):
+    if isinstance(error, ForbiddenError):
         return html.Div(str(error), className="note danger")
     if isinstance(error, NotFoundError):
         return html.Div(say("source_gone"), className="note danger")
