@@ -2,12 +2,13 @@
 
 from sqlalchemy.dialects.sqlite import insert  # its ON CONFLICT serves both databases
 
-from xunlu.database.failures import explain
+from xunlu.database.failures import LockTakenError, explain
 from xunlu.database.storage import Storage
 from xunlu.database.store import Migration, Store
 from xunlu.database.transactions import allow_idling, begin_snapshot, take_write_lock
 
 __all__ = [
+    "LockTakenError",
     "Migration",
     "Storage",
     "Store",

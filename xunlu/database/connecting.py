@@ -13,6 +13,8 @@ from xunlu.database.failures import first_line
 from xunlu.database.transactions import IDLE_SECONDS
 from xunlu.errors import ConflictError, InvalidInputError, OverloadedError, UnavailableError
 
+OLDEST_VERSION = 14
+"""The first that can end a frozen replica's session."""
 RESTART_SECONDS = 10.0
 _PAUSE_SECONDS = 0.1
 
@@ -73,11 +75,7 @@ class Connector:
     def _connect(self) -> psycopg.Connection[Any]:
         connection = psycopg.connect(self._conninfo)
         try:
-            if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
-                raise ConflictError(
-                    f"{self.where} has the encoding {encoding}, and Chinese text needs UTF8. "
-                    "Make a database with `createdb --encoding UTF8 --template template0`."
-                )
+            self._check(connection.info)
             connection.adapters.register_loader("numeric", _Number)
             connection.execute(_SESSION)
             connection.commit()
@@ -85,6 +83,15 @@ class Connector:
             connection.close()
             raise
         return connection
+
+    def _check(self, server: psycopg.ConnectionInfo) -> None:
+        if (version := server.server_version // 10_000) < OLDEST_VERSION:
+            raise ConflictError(f"{self.where} is version {version}, older than {OLDEST_VERSION}.")
+        if (encoding := server.parameter_status("server_encoding")) != "UTF8":
+            raise ConflictError(
+                f"{self.where} has the encoding {encoding}, and Chinese text needs UTF8. "
+                "Make a database with `createdb --encoding UTF8 --template template0`."
+            )
 
     def _outage_seconds(self) -> float:
         now = time.monotonic()

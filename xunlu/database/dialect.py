@@ -8,6 +8,7 @@ import psycopg
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql.base import PGDDLCompiler, PGTypeCompiler
 from sqlalchemy.dialects.postgresql.psycopg import PGCompiler_psycopg, PGDialect_psycopg
+from sqlalchemy.sql import operators
 
 SCHEME = "postgresql+xunlu"
 MAX_PARAMETERS = 65_535
@@ -55,11 +56,31 @@ class _Definitions(PGDDLCompiler):
         rest = re.sub(r"^ SERIAL\b", " BIGSERIAL", rest)
         return name + re.sub(r"^ (TEXT|VARCHAR(\(\d+\))?)", r'\g<0> COLLATE "C"', rest)
 
+    def visit_unique_constraint(self, constraint: sa.UniqueConstraint, **kw: Any) -> str:
+        """A B-tree refuses a key over 2,704 bytes. A hash finds and excludes text of any length."""
+        first, *others = constraint.columns
+        if others or not isinstance(first.type, sa.Text):
+            return super().visit_unique_constraint(constraint, **kw)
+        return f"EXCLUDE USING hash ({self.preparer.format_column(first)} WITH =)"
+
 
 class _Statements(PGCompiler_psycopg):
+    def order_by_clause(self, select: Any, **kw: Any) -> Any:
+        """A column's NULL is its least value."""
+        keys = [_nulls_least(key) for key in select._order_by_clauses]
+        return super().order_by_clause(select.order_by(None).order_by(*keys), **kw)  # type: ignore[no-untyped-call]
+
     def _on_conflict_target(self, clause: Any, **kw: Any) -> Any:
         clause.constraint_target = None  # all that SQLite's form of the clause lacks
         return super()._on_conflict_target(clause, **kw)  # type: ignore[no-untyped-call]
+
+
+def _nulls_least(key: Any) -> Any:
+    direction = getattr(key, "modifier", None)
+    column = key.element if direction in (operators.asc_op, operators.desc_op) else key
+    if not (isinstance(column, sa.Column) and column.nullable):
+        return key
+    return key.nulls_last() if direction is operators.desc_op else key.nulls_first()
 
 
 class Dialect(PGDialect_psycopg):

@@ -13,6 +13,14 @@ from xunlu.errors import (
     XunluError,
 )
 
+
+class LockTakenError(ConflictError):
+    """Another thread or replica has a lock that the caller would not wait for."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"The lock on {name} is taken.")
+
+
 _Meaning = tuple[type[XunluError], str]
 
 _FULL = OverloadedError, "The database's disk is full. Free some space, then try again"

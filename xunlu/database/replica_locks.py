@@ -8,8 +8,9 @@ from typing import Any
 
 import psycopg
 
+from xunlu.database.failures import LockTakenError
 from xunlu.database.transactions import FROZEN_SECONDS, lock_key
-from xunlu.errors import ConflictError, UnavailableError
+from xunlu.errors import UnavailableError
 
 _POLL_SECONDS = 0.05
 
@@ -58,7 +59,7 @@ class ReplicaLocks:
             # Asking again and again leaves the session free for the process's other locks.
             while not (taken := (session := self._live()).ask("pg_try_advisory_lock(%s)", key)):
                 if taken is False and not wait:
-                    raise ConflictError(f"The lock on {name} is taken.")
+                    raise LockTakenError(name)
                 time.sleep(_POLL_SECONDS)
 
             def check() -> None:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Self
 
 import sqlalchemy as sa
 
+from xunlu.database.failures import LockTakenError
 from xunlu.database.sqlite import open_file
 from xunlu.database.store import Store
-from xunlu.errors import ConflictError
 from xunlu.settings import Settings
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Storage:
 
     @contextmanager
     def lock(self, name: str, wait: bool = True) -> Iterator[Callable[[], None]]:
-        """Keep other threads and replicas out. Without `wait`, a taken lock is a ConflictError.
+        """Keep other threads and replicas out. Without `wait`, a taken lock is a LockTakenError.
 
         A replica that dies, freezes or loses the database loses its locks. The function that is
         yielded raises UnavailableError if that has happened: call it before a step that counts.
@@ -59,7 +59,7 @@ class Storage:
                 stack.callback(self._hang_up_if_idle)
             among_threads = self._locks.setdefault(name, threading.Lock())
             if not among_threads.acquire(blocking=wait):
-                raise ConflictError(f"The lock on {name} is taken.")
+                raise LockTakenError(name)
             stack.callback(among_threads.release)
             if self.shared:
                 yield stack.enter_context(self._server.locks.holding(name, wait))

@@ -56,5 +56,5 @@ def _idle_limit(seconds: int) -> sa.ColumnElement[str]:
 
 def _begin_sqlite(connection: sa.Connection, kind: str) -> None:
     """Left to itself, the driver begins a transaction only at the first write."""
-    if not cast(sqlite3.Connection, connection.connection.driver_connection).in_transaction:
+    if not cast(sqlite3.Connection, connection.connection.dbapi_connection).in_transaction:
         connection.exec_driver_sql(f"BEGIN {kind}")
