@@ -17,9 +17,11 @@ from geo_svc.geocode import geocode
 from geo_svc.locate import locate
 from geo_svc.lookup import get_place
 from geo_svc.overpass import fetch_city
+from geo_svc.overpass.turns import Turns, open_turns
 from geo_svc.reverse import divisions_touching, reverse_geocode
 from geo_svc.search import search_places
 from geo_svc.suggest import built_in_keys, suggest
+from xunlu import metrics
 from xunlu.client import Client
 from xunlu.database import Storage
 from xunlu.files import receive_files
@@ -31,37 +33,41 @@ from xunlu.v1.geo_pb2_grpc import GeoServiceServicer, add_GeoServiceServicer_to_
 
 
 class GeoService(GeoServiceServicer):
-    def __init__(self, gazetteer: Gazetteer, client: Client, overpass_url: str) -> None:
+    def __init__(
+        self, gazetteer: Gazetteer, turns: Turns, client: Client, overpass_url: str
+    ) -> None:
         self._gazetteer = gazetteer
+        self._turns = turns
         self._client = client
         self._overpass_url = overpass_url
 
     def Locate(self, request: pb.LocateRequest, context: grpc.ServicerContext) -> pb.LocateResponse:
+        gazetteer = self._gazetteer.current()
         return pb.LocateResponse(
-            locations=[locate(self._gazetteer, tetrad) for tetrad in request.tetrads]
+            locations=[locate(gazetteer, tetrad) for tetrad in request.tetrads]
         )
 
     def Geocode(
         self, request: pb.GeocodeRequest, context: grpc.ServicerContext
     ) -> pb.GeocodeResponse:
-        return geocode(self._gazetteer, self._client, request.text, request.city)
+        return geocode(self._gazetteer.current(), self._client, request.text, request.city)
 
     def ReverseGeocode(
         self, request: pb.ReverseGeocodeRequest, context: grpc.ServicerContext
     ) -> pb.ReverseGeocodeResponse:
-        location = reverse_geocode(self._gazetteer, request.lon, request.lat)
+        location = reverse_geocode(self._gazetteer.current(), request.lon, request.lat)
         return pb.ReverseGeocodeResponse(location=location)
 
     def SuggestPlaces(
         self, request: pb.SuggestPlacesRequest, context: grpc.ServicerContext
     ) -> pb.SuggestPlacesResponse:
-        places = suggest(self._gazetteer, request.prefix, request.city, request.limit)
+        places = suggest(self._gazetteer.current(), request.prefix, request.city, request.limit)
         return pb.SuggestPlacesResponse(places=places)
 
     def SearchPlaces(
         self, request: pb.SearchPlacesRequest, context: grpc.ServicerContext
     ) -> pb.SearchPlacesResponse:
-        return search_places(self._gazetteer, request.query, request.city)
+        return search_places(self._gazetteer.current(), request.query, request.city)
 
     def ListDivisions(
         self, request: pb.ListDivisionsRequest, context: grpc.ServicerContext
@@ -71,12 +77,12 @@ class GeoService(GeoServiceServicer):
     def GetPlace(
         self, request: pb.GetPlaceRequest, context: grpc.ServicerContext
     ) -> pb.GetPlaceResponse:
-        return get_place(self._gazetteer, request.id)
+        return get_place(self._gazetteer.current(), request.id)
 
     def ListFeatures(
         self, request: pb.ListFeaturesRequest, context: grpc.ServicerContext
     ) -> pb.ListFeaturesResponse:
-        places = basemap.features(self._gazetteer, request.box, request.zoom)
+        places = basemap.features(self._gazetteer.current(), request.box, request.zoom)
         return pb.ListFeaturesResponse(places=places)
 
     def ImportGazetteer(
@@ -92,7 +98,7 @@ class GeoService(GeoServiceServicer):
     def FetchGazetteer(
         self, request: pb.FetchGazetteerRequest, context: grpc.ServicerContext
     ) -> Iterator[pb.FetchGazetteerResponse]:
-        return fetch_city(self._gazetteer, request.city, self._overpass_url)
+        return fetch_city(self._gazetteer, self._turns, request.city, self._overpass_url)
 
     def ListGazetteerFiles(
         self, request: pb.ListGazetteerFilesRequest, context: grpc.ServicerContext
@@ -109,8 +115,9 @@ class GeoService(GeoServiceServicer):
     ) -> pb.ListCitiesWithoutRoadsResponse:
         asked = dict.fromkeys(map(read_hint, request.cities))
         cities = (each for each in asked if each and each.city)
+        gazetteer = self._gazetteer.current()
         return pb.ListCitiesWithoutRoadsResponse(
-            cities=[city.name for city in cities if not self._gazetteer.has_roads(city)]
+            cities=[city.name for city in cities if not gazetteer.has_roads(city)]
         )
 
     def GetGazetteerStats(
@@ -120,16 +127,21 @@ class GeoService(GeoServiceServicer):
             divisions=len(divisions()), places=self._gazetteer.count()
         )
 
+    def readings(self) -> Iterator[metrics.Reading]:
+        yield metrics.DIVISIONS.reading(len(divisions()))
+        yield metrics.PLACES.reading(self._gazetteer.count())
+
 
 @contextmanager
 def serve(settings: Settings) -> Iterator[str]:
     storage = Storage.of(settings)
     with (
         open_gazetteer(storage) as gazetteer,
+        open_turns(storage) as turns,
         Client.from_settings(settings) as client,
         serving(
             "geo",
-            GeoService(gazetteer, client, settings.overpass_url),
+            GeoService(gazetteer, turns, client, settings.overpass_url),
             add_GeoServiceServicer_to_server,
             settings,
         ) as address,

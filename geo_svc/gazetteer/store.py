@@ -1,14 +1,13 @@
-"""The imported entries, on disk. Nothing is loaded at start, and an import is seen at once."""
+"""The imported entries. Nothing is loaded at start, and every replica sees an import at once."""
 
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import sqlalchemy as sa
-from sqlalchemy.sql.compiler import SQLCompiler
 
 from geo_svc.divisions.table import Bounds, Division, divisions
 from geo_svc.gazetteer import grid
@@ -17,7 +16,7 @@ from geo_svc.gazetteer.editing import Editor
 from geo_svc.gazetteer.entry import Entry
 from geo_svc.gazetteer.packing import unpack
 from geo_svc.gazetteer.tables import CELLS, ENTRIES, FILES, LISTINGS, NAMES, STORE
-from xunlu.database import Storage
+from xunlu.database import Storage, take_write_lock
 from xunlu.errors import InvalidInputError, NotFoundError
 from xunlu.limits import MIB
 from xunlu.v1.geo_pb2 import GazetteerFile
@@ -25,15 +24,30 @@ from xunlu.v1.geo_pb2 import GazetteerFile
 KEYS_PER_STATEMENT = 128
 MAX_LISTED_COLUMNS = 1_000
 WRITING_CACHE_BYTES = 256 * MIB
+WRITING_IDLE_SECONDS = 600
+"""How long an import may work between two statements before it is taken to be frozen."""
 
 _LAST_CHARACTER = chr(0x10FFFF)
+_EDITION = sa.select(sa.func.count(), sa.func.max(FILES.c.number))
 
 
 class Gazetteer:
-    def __init__(self, engine: sa.Engine) -> None:
+    def __init__(self, engine: sa.Engine, shared: bool) -> None:
         self._engine = engine
+        self._shared = shared
+        # A transaction around one query would cost two more trips to the server.
+        self._reader = engine.execution_options(isolation_level="AUTOCOMMIT") if shared else engine
         self._writing = threading.Lock()
+        self._surveying = threading.Lock()
+        self.edition: object = None
+        """Another after each change, so that what was worked out from the entries can be kept."""
         self._survey()
+
+    def current(self) -> Self:
+        """The gazetteer with all that other replicas have changed. Each call starts from this."""
+        if self._shared and tuple(self._rows(_EDITION)[0]) != self.edition:
+            self._survey()
+        return self
 
     @contextmanager
     def editing(self) -> Iterator[Editor]:
@@ -43,6 +57,7 @@ class Gazetteer:
                 if connection.dialect.name == "sqlite":
                     connection.detach()  # so that its cache goes with it
                     connection.exec_driver_sql(f"PRAGMA cache_size = -{WRITING_CACHE_BYTES >> 10}")
+                take_write_lock(connection, "entries", WRITING_IDLE_SECONDS)
                 yield Editor(connection)
             self._survey()
             if self._engine.dialect.name == "sqlite":  # or the log stays as large as the change
@@ -105,7 +120,7 @@ class Gazetteer:
         else:
             query = query.where(NAMES.c.zoom.in_(grid.CELL_DEGREES))
             query = query.order_by(NAMES.c.zoom, NAMES.c.key)
-        return self._first(query, limit)
+        return self._first(query.order_by(NAMES.c.city, NAMES.c.entry), limit)
 
     def starting(self, prefix: str, within: Division | None, limit: int) -> list[Entry]:
         """The first entries with a key that is the prefix, and the first whose key starts so."""
@@ -134,32 +149,34 @@ class Gazetteer:
                 sa.select(CELLS.c.entry, CELLS.c.length)
                 .where(CELLS.c.zoom == tier, x, CELLS.c.y.between(south, north))
                 .distinct()
-                .order_by(CELLS.c.length.desc())
+                .order_by(CELLS.c.length.desc(), CELLS.c.entry)
                 .limit(limit)
                 .subquery()
             )
             query = ENTRIES.select().join(longest, longest.c.entry == ENTRIES.c.number)
-            yield from _entries(self._rows(query.order_by(longest.c.length.desc())))
+            query = query.order_by(longest.c.length.desc(), longest.c.entry)
+            yield from _entries(self._rows(query))
 
     def _first(self, query: sa.Select[int], limit: int) -> list[Entry]:
         """The first entries whose numbers a query gives, in order. It may give one many times."""
-        ranks: dict[int, int] = {}
-        with self._engine.connect() as connection, connection.scalars(query) as numbers:
-            for number in numbers:
-                ranks.setdefault(number, len(ranks))
-                if len(ranks) == limit:
-                    break
+        asked = limit
+        while True:
+            asked *= 8
+            numbers = [number for (number,) in self._rows(query.limit(asked))]
+            distinct = list(dict.fromkeys(numbers))
+            if len(distinct) >= limit or len(numbers) < asked:
+                break
+        ranks = {number: rank for rank, number in enumerate(distinct[:limit])}
         rows = self._rows(ENTRIES.select().where(ENTRIES.c.number.in_(ranks)))
         return _entries(sorted(rows, key=lambda row: ranks[row.number]))
 
     def _named_rows(self, adcode: str, keys: list[str]) -> Sequence[Sequence[Any]]:
-        """Every notice asks this, and SQLAlchemy's own work would cost more than the query."""
-        statement = _named_statement(self._engine.dialect, len(keys))
-        values = [adcode, *keys]
-        by_name = {} if statement.positional else dict(zip(statement.params, values, strict=True))
+        """Every notice asks this, and SQLAlchemy's own work would cost more than SQLite's."""
+        if self._shared:
+            return self._rows(_NAMED, city=adcode, keys=keys)
         with closing(self._engine.raw_connection()) as connection:
             cursor = connection.cursor()
-            cursor.execute(statement.string, by_name or values)
+            cursor.execute(_named_sql(self._engine.dialect, len(keys)), [adcode, *keys])
             return cursor.fetchall()
 
     def _files(self) -> dict[int, GazetteerFile]:
@@ -168,31 +185,42 @@ class Gazetteer:
 
     def _survey(self) -> None:
         """Note what every notice asks: whether there is anything to look for in its city."""
-        self.edition = object()
-        """Another after each change, so that what was worked out from the entries can be kept."""
-        self._cities = {city for file in self.files() for city in file.cities}
-        self._covered = covered(row.streets for row in self._rows(sa.select(FILES.c.streets)))
+        with self._surveying:
+            rows = self._rows(FILES.select().order_by(FILES.c.number))
+            reports = (GazetteerFile.FromString(row.report) for row in rows)
+            self._cities = {city for report in reports for city in report.cities}
+            self._covered = covered(row.streets for row in rows)
+            # SQLite gives a removed file's number to the next, so only PostgreSQL's tell a change.
+            mark = (len(rows), rows[-1].number if rows else None)
+            self.edition = mark if self._shared else object()
 
-    def _rows(self, query: sa.Executable) -> Sequence[sa.Row[Any]]:
-        with self._engine.connect() as connection:
-            return connection.execute(query).all()
+    def _rows(self, query: sa.Executable, **values: object) -> Sequence[sa.Row[Any]]:
+        with self._reader.connect() as connection:
+            return connection.execute(query, values).all()
 
 
 @contextmanager
 def open_gazetteer(storage: Storage) -> Iterator[Gazetteer]:
     with storage.open(STORE) as engine:
-        yield Gazetteer(engine)
+        yield Gazetteer(engine, storage.shared)
 
 
 @lru_cache(maxsize=KEYS_PER_STATEMENT)
-def _named_statement(dialect: sa.Dialect, keys: int) -> SQLCompiler:
+def _named_sql(dialect: sa.Dialect, keys: int) -> str:
+    return str(_named([sa.bindparam(f"key{n}", "") for n in range(keys)]).compile(dialect=dialect))
+
+
+def _named(keys: Any) -> sa.Select[*tuple[Any, ...]]:
     return (
         sa.select(ENTRIES, NAMES.c.key)
         .join(NAMES, NAMES.c.entry == ENTRIES.c.number)
         .where(NAMES.c.city == sa.bindparam("city", ""))
-        .where(NAMES.c.key.in_([sa.bindparam(f"key{number}", "") for number in range(keys)]))
-        .compile(dialect=dialect)
+        .where(NAMES.c.key.in_(keys))
+        .order_by(NAMES.c.key, NAMES.c.entry)
     )
+
+
+_NAMED = _named(sa.bindparam("keys"))
 
 
 def _cities_of(province: Division) -> list[Division]:

@@ -4,15 +4,13 @@ import asyncio
 import html
 import math
 import re
-import threading
-import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from importlib.metadata import version
 
 import httpx
 import msgspec
 
+from geo_svc.overpass.turns import Turns
 from xunlu.limits import MIB
 from xunlu.retry_after import retry_after
 
@@ -26,7 +24,6 @@ MAX_REPLY_BYTES = 200 * MIB
 MAX_REPLY_SECONDS = 900.0
 MAX_TOTAL_BYTES = 1000 * MIB
 """What the public servers allow one user in a day."""
-POLL_SECONDS = 0.2
 
 _AGENT = f"Xunlu/{version('xunlu')} (traffic notice search; fetches a city's roads on request)"
 _TIMEOUT = httpx.Timeout(QUERY_SECONDS + 60, connect=15)
@@ -55,57 +52,36 @@ class _Reply(msgspec.Struct):
     remark: str = ""
 
 
-class _Turns:
-    """All the fetches of a process send one request at a time, and share their pauses."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._not_before: dict[str, float] = {}
-
-    def pause(self, url: str, seconds: float = 0) -> None:
-        until = time.monotonic() + max(seconds, PAUSE_SECONDS)
-        self._not_before[url] = max(until, self._not_before.get(url, 0))
-
-    @asynccontextmanager
-    async def take(self, url: str, say: Callable[[str], None]) -> AsyncIterator[None]:
-        while not self._lock.acquire(blocking=False):  # polled, so that the wait can be cancelled
-            say("Waiting for another fetch: Overpass takes one request at a time.")
-            await asyncio.sleep(POLL_SECONDS)
-        try:
-            left = self._not_before.get(url, 0) - time.monotonic()
-            if left > MAX_PAUSE_SECONDS:
-                raise OverpassError(f"asks for a pause of {math.ceil(left / 60)} minutes")
-            if left > 0:
-                say(f"Pausing for {math.ceil(left)} s, as Overpass's usage policy asks.")
-                await asyncio.sleep(left)
-            yield
-        finally:
-            self._lock.release()
-
-
-_turns = _Turns()
-
-
 class Server:
     """An Overpass server, for the length of one fetch. `say` hears what is happening."""
 
-    def __init__(self, url: str, say: Callable[[str], None]) -> None:
+    def __init__(self, url: str, turns: Turns, say: Callable[[str], None]) -> None:
         self._url = url
+        self._turns = turns
         self._say = say
         self._received = 0
 
     async def ask(self, query: str, subject: str) -> list[msgspec.Raw]:
         """The elements of a whole answer."""
         for _ in range(ATTEMPTS):
-            async with _turns.take(self._url, self._say):
+            async with self._turns.take(self._say):
+                await self._sit_out_pause()
                 self._say(f"Asking Overpass for {subject}. This can take a few minutes.")
                 try:
                     return _elements(await self._post(query))
                 except _PassingError as error:
                     fault = error
                     self._say(f"Overpass {error}.")
-                    _turns.pause(self._url)
+                    self._turns.pause(self._url, PAUSE_SECONDS)
         raise OverpassError(f"{fault}, on the last of {ATTEMPTS} tries")
+
+    async def _sit_out_pause(self) -> None:
+        left = self._turns.pause_left(self._url)
+        if left > MAX_PAUSE_SECONDS:
+            raise OverpassError(f"asks for a pause of {math.ceil(left / 60)} minutes")
+        if left:
+            self._say(f"Pausing for {math.ceil(left)} s, as Overpass's usage policy asks.")
+            await asyncio.sleep(left)
 
     async def _post(self, query: str) -> bytearray:
         try:
@@ -116,7 +92,8 @@ class Server:
             ):
                 if response.status_code == httpx.codes.OK:
                     return await self._body(response)
-                _turns.pause(self._url, retry_after(response.headers.get("retry-after", "")))
+                asked = retry_after(response.headers.get("retry-after", ""))
+                self._turns.pause(self._url, max(asked, PAUSE_SECONDS))
                 raise await _refusal(response)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise OverpassError(

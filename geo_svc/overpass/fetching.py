@@ -5,6 +5,7 @@ import csv
 import tempfile
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import IO
@@ -19,7 +20,8 @@ from geo_svc.gazetteer.importing import import_files
 from geo_svc.gazetteer.store import Gazetteer
 from geo_svc.overpass.asking import OverpassError, Server, TooBigError
 from geo_svc.overpass.query import Element, outline_of, quarters, query
-from xunlu.errors import ConflictError, InvalidInputError
+from geo_svc.overpass.turns import Turns
+from xunlu.errors import ConflictError, InvalidInputError, NotFoundError
 from xunlu.files import ReceivedFile
 from xunlu.v1.geo_pb2 import FetchGazetteerResponse, GazetteerFile
 
@@ -30,12 +32,14 @@ HEARTBEAT_SECONDS = 0.5
 _Say = Callable[[str], None]
 
 
-def fetch_city(gazetteer: Gazetteer, city: str, url: str) -> Iterator[FetchGazetteerResponse]:
+def fetch_city(
+    gazetteer: Gazetteer, turns: Turns, city: str, url: str
+) -> Iterator[FetchGazetteerResponse]:
     """Import a city or a county. A status repeats while it lasts; closing the stream stops it."""
     division = _division(city)
     host = _host(url, division)
     try:
-        yield from _watch(lambda say: _fetch(gazetteer, division, url, say))
+        yield from _watch(lambda say: _fetch(gazetteer, division, Server(url, turns, say), say))
     except OverpassError as error:
         raise ConflictError(
             f"The Overpass server {host} {error}. Nothing was imported. Try again later, or "
@@ -99,10 +103,12 @@ def _watch(
     yield FetchGazetteerResponse(status="Imported.", file=task.result())
 
 
-async def _fetch(gazetteer: Gazetteer, division: Division, url: str, say: _Say) -> GazetteerFile:
+async def _fetch(
+    gazetteer: Gazetteer, division: Division, server: Server, say: _Say
+) -> GazetteerFile:
     ended = threading.Event()
     with tempfile.NamedTemporaryFile(prefix="xunlu-") as file:
-        await _download(Server(url, say), division, file)
+        await _download(server, division, file)
         say(f"Importing {division.name}.")
         # The name decides what is replaced, and it needs the code as counties share names.
         whole = ReceivedFile(f"overpass-{division.adcode}-{division.name}.json", Path(file.name))
@@ -115,9 +121,13 @@ async def _fetch(gazetteer: Gazetteer, division: Division, url: str, say: _Say) 
 def _replace(gazetteer: Gazetteer, file: ReceivedFile, wanted: Callable[[], bool]) -> GazetteerFile:
     """An import keeps a namesake that differs much. An earlier fetch goes however it differs."""
     [imported] = import_files(gazetteer, [file], is_wanted=wanted)
-    for earlier in gazetteer.files():
-        if earlier.name == imported.name and earlier.id != imported.id:
-            imported.replaced_places += gazetteer.remove(earlier.id).places
+    held = gazetteer.files()
+    ids = [each.id for each in held]
+    # Never a later one, or two fetches of a city at once would remove each other's.
+    for earlier in held[: ids.index(imported.id)] if imported.id in ids else ():
+        if earlier.name == imported.name:
+            with suppress(NotFoundError):
+                imported.replaced_places += gazetteer.remove(earlier.id).places
     return imported
 
 

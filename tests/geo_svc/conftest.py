@@ -6,7 +6,6 @@ import pytest
 
 from geo_svc.gazetteer.importing import import_files
 from geo_svc.gazetteer.store import open_gazetteer
-from xunlu.database import Storage
 from xunlu.files import ReceivedFile
 from xunlu.v1.tetrad_pb2 import Mention, Role, Span, Tetrad
 
@@ -49,8 +48,8 @@ def geojson(tmp_path):
 
 
 @pytest.fixture
-def gazetteer(tmp_path, geojson):
-    with open_gazetteer(Storage(tmp_path / "geo")) as opened:
+def gazetteer(storage, geojson):
+    with open_gazetteer(storage) as opened:
         import_files(opened, [geojson()])
         yield opened
 

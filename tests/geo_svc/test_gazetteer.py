@@ -142,21 +142,22 @@ from xunlu.database import Storage
 from xunlu.files import ReceivedFile
 
 editing.Editor.finish_file = lambda *_: signal.raise_signal(signal.SIGKILL)
-with store.open_gazetteer(Storage(Path(sys.argv[1]))) as gazetteer:
+with store.open_gazetteer(Storage(Path(sys.argv[1]), sys.argv[3])) as gazetteer:
     importing.import_files(gazetteer, [ReceivedFile("roads.geojson", Path(sys.argv[2]))])
 """
 
 
-def test_a_killed_import_leaves_the_earlier_version(tmp_path, geojson):
-    with open_gazetteer(Storage(tmp_path)) as gazetteer:
+def test_a_killed_import_leaves_the_earlier_version(tmp_path, storage, database_url, geojson):
+    with open_gazetteer(storage) as gazetteer:
         before = import_files(gazetteer, [geojson()])
     newer = geojson([*STREETS, NEW_ROAD])
     killed = subprocess.run(
-        [sys.executable, "-c", KILLED_IMPORT, tmp_path, newer.path], check=False
+        [sys.executable, "-c", KILLED_IMPORT, tmp_path, newer.path, database_url], check=False
     )
-    with open_gazetteer(Storage(tmp_path)) as gazetteer:
+    with open_gazetteer(storage) as gazetteer:
         assert (killed.returncode, gazetteer.files()) == (-signal.SIGKILL, before)
         assert set(gazetteer.named(["解放东路", "新建路"], GUILIN)) == {"解放东路"}
+        assert import_files(gazetteer, [newer])[0].places == 9
 
 
 def test_another_citys_file_of_the_same_name_is_kept_beside_it(gazetteer, geojson):

@@ -7,6 +7,8 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from http.server import BaseHTTPRequestHandler
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,7 +20,7 @@ import shapely
 from geo_svc.divisions.boundaries import boundary
 from geo_svc.divisions.table import divisions
 from geo_svc.gazetteer.store import open_gazetteer
-from geo_svc.overpass import asking, fetch_city, fetching
+from geo_svc.overpass import asking, fetch_city, fetching, turns
 from xunlu.database import Storage
 from xunlu.errors import ConflictError, InvalidInputError
 
@@ -76,8 +78,7 @@ class Request(NamedTuple):
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
     monkeypatch.setattr(asking, "PAUSE_SECONDS", PAUSE)
-    monkeypatch.setattr(asking, "POLL_SECONDS", 0.01)
-    monkeypatch.setattr(asking, "_turns", asking._Turns())
+    monkeypatch.setattr(turns, "POLL_SECONDS", 0.01)
     monkeypatch.setattr(fetching, "HEARTBEAT_SECONDS", 0.01)
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
@@ -85,7 +86,15 @@ def quick(monkeypatch):
 
 @pytest.fixture
 def gazetteer(tmp_path):
-    with open_gazetteer(Storage(tmp_path)) as opened:
+    with replica(Storage(tmp_path)) as opened:
+        yield opened
+
+
+@contextmanager
+def replica(storage):
+    """A gazetteer whose `fetch` takes a city and a URL."""
+    with open_gazetteer(storage) as opened, turns.open_turns(storage) as pacing:
+        opened.fetch = partial(fetch_city, opened, pacing)
         yield opened
 
 
@@ -118,7 +127,7 @@ def overpass(serve_http):
 
 
 def fetch(gazetteer, url, city="桂林"):
-    return list(fetch_city(gazetteer, city, url))[-1].file
+    return list(gazetteer.fetch(city, url))[-1].file
 
 
 def read_until(steps, holds):
@@ -170,7 +179,7 @@ def test_a_passing_fault_is_tried_again_after_a_pause(gazetteer, overpass, fault
 def test_a_pause_lasts_as_long_as_asked_and_binds_the_next_fetch(gazetteer, overpass):
     server = overpass(Reply(status=429, headers=[("Retry-After", "120")]))
     for _ in range(2):
-        steps = fetch_city(gazetteer, "桂林", server.url)
+        steps = gazetteer.fetch("桂林", server.url)
         read_until(steps, re.compile(r"Pausing for 1\d\d s").match)
         steps.close()
     assert len(server.requests) == 1
@@ -243,7 +252,7 @@ def test_the_proxy_variables_are_honoured(gazetteer, overpass, monkeypatch):
 def test_fetches_take_turns(gazetteer, overpass):
     server = overpass(WHOLE)
     server.open.clear()
-    first, second = (fetch_city(gazetteer, city, server.url) for city in ("桂林", "阳朔"))
+    first, second = (gazetteer.fetch(city, server.url) for city in ("桂林", "阳朔"))
     read_until(first, lambda _: server.requests)
     read_until(second, lambda status: "another fetch" in status)
     assert len(server.requests) == 1
@@ -252,10 +261,34 @@ def test_fetches_take_turns(gazetteer, overpass):
         assert [steps[-1].file.places for steps in threads.map(list, (first, second))] == [3, 1]
 
 
+@pytest.mark.cluster
+def test_replicas_take_turns_and_share_a_pause(postgres, tmp_path, overpass):
+    url = postgres.new_database()
+    server = overpass(Reply(status=429, headers=[("Retry-After", "3600")]))
+    server.open.clear()
+    with replica(Storage(tmp_path, url)) as one, replica(Storage(tmp_path, url)) as other:
+        first, second = (each.fetch("桂林", server.url) for each in (one, other))
+        read_until(first, lambda _: server.requests)
+        read_until(second, lambda status: "another fetch" in status)
+        server.open.set()
+        for steps in (first, second):
+            with pytest.raises(ConflictError, match="pause of 60 minutes"):
+                list(steps)
+    assert len(server.requests) == 1
+
+
+def test_a_pause_outlasts_a_restart(storage, overpass):
+    server = overpass(Reply(status=429, headers=[("Retry-After", "3600")]))
+    for _ in range(2):
+        with replica(storage) as gazetteer, pytest.raises(ConflictError, match="pause of 60"):
+            fetch(gazetteer, server.url)
+    assert len(server.requests) == 1
+
+
 def test_a_cancelled_fetch_imports_nothing_and_gives_up_its_turn(gazetteer, overpass):
     silent = overpass(Reply())
     silent.open.clear()
-    steps = fetch_city(gazetteer, "桂林", silent.url)
+    steps = gazetteer.fetch("桂林", silent.url)
     read_until(steps, lambda _: silent.requests)
     steps.close()
     assert gazetteer.count() == 0

@@ -19,8 +19,10 @@ def nlp_address(tmp_path_factory):
 
 
 @pytest.fixture
-def geo(tmp_path, nlp_address, geojson):
-    settings = Settings(data_dir=str(tmp_path), geo_port=0, nlp_address=nlp_address)
+def geo(tmp_path, database_url, nlp_address, geojson):
+    settings = Settings(
+        data_dir=str(tmp_path), database_url=database_url, geo_port=0, nlp_address=nlp_address
+    )
     with serve(settings) as address, Client({"geo": address}) as client:
         chunks = send_files([geojson().path])
         client.geo.ImportGazetteer(pb.ImportGazetteerRequest(chunk=chunk) for chunk in chunks)
