@@ -2,14 +2,17 @@
 
 import hashlib
 import sys
+import uuid
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+import msgspec
 import sqlalchemy as sa
 
 from crawler_svc.inputs import Input
-from xunlu.database import Storage, Store
+from xunlu.database import Storage, Store, insert, take_write_lock
 from xunlu.v1.document_pb2 import Document
 
 if sys.version_info >= (3, 14):
@@ -28,6 +31,12 @@ _DOCUMENTS = sa.Table(
     sa.Column("version", sa.Text, nullable=False),
     sa.Column("document", sa.LargeBinary, nullable=False),
 )
+_PENDING = sa.Table(
+    "pending",
+    _TABLES,
+    sa.Column("token", sa.Text, primary_key=True),
+    sa.Column("ids", sa.LargeBinary, nullable=False, doc="Those on which the index may differ."),
+)
 _VERSION = sa.select(_DOCUMENTS.c.version).where(_DOCUMENTS.c.id == sa.bindparam("id"))
 
 
@@ -44,30 +53,66 @@ def version_of(document: Document) -> str:
     return hashlib.sha256(document.SerializeToString()).hexdigest()[:24]
 
 
+class Stamp(NamedTuple):
+    """What is kept under an id. The empty stamp stands for nothing."""
+
+    version: str = ""
+    keep_all: bool = False
+
+    @classmethod
+    def of(cls, item: Input) -> "Stamp":
+        return cls(version_of(item.document), item.keep_all)
+
+
+@dataclass
+class Write:
+    """A batch on its way to the index."""
+
+    stamps: dict[str, Stamp | None]
+    """What it gives the index under each id; None if that is not known."""
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
 class Archive:
-    """The latest input under each id."""
+    """The latest input under each id, and the writes that the index may not have had."""
 
     def __init__(self, database: sa.Engine) -> None:
         self._database = database
 
-    def keep(self, inputs: Iterable[Input]) -> None:
+    def begin(self, write: Write, keep: Iterable[Input] = (), forget: Collection[str] = ()) -> None:
+        """Change the archive and put the write on record, in one step that may be repeated."""
         rows = {
             item.document.id: {
                 "id": item.document.id,
-                "keep_all": item.keep_all,
-                "version": version_of(item.document),
                 "document": pack(item.document.SerializeToString()),
+                **(write.stamps[item.document.id] or Stamp.of(item))._asdict(),
             }
-            for item in inputs
+            for item in keep
         }
-        if rows:
-            with self._database.begin() as connection:
-                connection.execute(_DOCUMENTS.delete().where(_DOCUMENTS.c.id.in_(rows)))
-                connection.execute(_DOCUMENTS.insert(), list(rows.values()))
-
-    def forget(self, ids: Collection[str]) -> None:
+        pending = insert(_PENDING).on_conflict_do_nothing(index_elements=["token"])
+        ids = msgspec.msgpack.encode(list(write.stamps))
         with self._database.begin() as connection:
-            connection.execute(_DOCUMENTS.delete().where(_DOCUMENTS.c.id.in_(ids)))
+            if changed := [*rows, *forget]:
+                take_write_lock(connection, "documents")
+                connection.execute(_DOCUMENTS.delete().where(_DOCUMENTS.c.id.in_(changed)))
+            if rows:
+                connection.execute(_DOCUMENTS.insert(), list(rows.values()))
+            connection.execute(pending, {"token": write.token, "ids": ids})
+
+    def conclude(self, write: Write) -> list[str]:
+        """Take a write off the record or, if any of its ids have changed since, return those."""
+        stamps = self.stamps(write.stamps)
+        if not (stale := [id_ for id_, stamp in stamps.items() if stamp != write.stamps[id_]]):
+            with self._database.begin() as connection:
+                connection.execute(_PENDING.delete().where(_PENDING.c.token == write.token))
+        return stale
+
+    def pending(self) -> list[Write]:
+        with self._database.connect() as connection:
+            return [
+                Write(dict.fromkeys(msgspec.msgpack.decode(row.ids)), row.token)
+                for row in connection.execute(_PENDING.select())
+            ]
 
     def get(self, id_: str) -> Input | None:
         return next(iter(self._inputs(_DOCUMENTS.c.id == id_)), None)
@@ -77,20 +122,17 @@ class Archive:
         with self._database.connect() as connection:
             return connection.scalar(_VERSION, {"id": id_}) or ""
 
-    def still_latest(self, inputs: list[Input]) -> set[str]:
-        """The ids of the inputs that have been neither replaced nor forgotten."""
-        given = {(i.document.id, version_of(i.document), i.keep_all) for i in inputs}
+    def stamps(self, ids: Collection[str]) -> dict[str, Stamp]:
         query = sa.select(_DOCUMENTS.c.id, _DOCUMENTS.c.version, _DOCUMENTS.c.keep_all)
-        query = query.where(_DOCUMENTS.c.id.in_([item.document.id for item in inputs]))
         with self._database.connect() as connection:
-            return {row.id for row in connection.execute(query) if tuple(row) in given}
+            rows = connection.execute(query.where(_DOCUMENTS.c.id.in_(list(ids))))
+            return dict.fromkeys(ids, Stamp()) | {id_: Stamp(*rest) for id_, *rest in rows}
 
-    def replay(self) -> Iterator[Input]:
-        """Yield everything, those with one `keep_all` together so that batches stay full."""
-        for keep_all in (False, True):
-            after = ""
-            while items := self._inputs(_DOCUMENTS.c.id > after, _DOCUMENTS.c.keep_all == keep_all):
-                after = items[-1].document.id
+    def replay(self, after: tuple[bool, str] = (False, "")) -> Iterator[Input]:
+        """Yield all that follows a `keep_all` and an id, in that order, so batches stay full."""
+        for keep_all, last in [after] if after[0] else [after, (True, "")]:
+            while items := self._inputs(_DOCUMENTS.c.id > last, _DOCUMENTS.c.keep_all == keep_all):
+                last = items[-1].document.id
                 yield from items
 
     def count(self) -> int:
@@ -109,7 +151,7 @@ def _input(row: sa.Row[*tuple[Any, ...]]) -> Input:
     return Input(document.url or document.id, document, row.keep_all, size=len(data))
 
 
-STORE = Store("archive", "crawler/archive.db", _TABLES)
+STORE = Store("archive", "crawler/archive.db", _TABLES, (_PENDING.create,))
 
 
 @contextmanager

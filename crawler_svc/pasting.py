@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from crawler_svc.crawl import discovery
+from crawler_svc.crawl.crawler import Crawler
 from crawler_svc.crawl.fetcher import open_fetcher
 from crawler_svc.crawl.outcomes import NEEDS_BROWSER
 from crawler_svc.crawl.page import Page
@@ -40,7 +41,16 @@ _BODY = re.compile(r"[。;]|:$|时间|时段|日期")  # after 管制时间, a t
 
 
 class Paster:
-    def __init__(self, pipeline: Pipeline, client: Client, settings: Settings) -> None:
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        client: Client,
+        crawler: Crawler,
+        politeness: Politeness,
+        settings: Settings,
+    ) -> None:
+        self._crawler = crawler
+        self._politeness = politeness
         self._pipeline = pipeline
         self._client = client
         self._settings = settings
@@ -81,7 +91,7 @@ class Paster:
         if not request.url.strip():
             raise RefusedError("empty", "Give a text or a link.")
         url = parse_url(full_address(request.url))
-        page = asyncio.run(self._fetch(Plan((url,), allow_private=request.allow_private)))
+        page = self._crawler.call(self._fetch(Plan((url,), allow_private=request.allow_private)))
         if page is None or page.media in ("data", "attachment"):
             raise RefusedError("not_html", "It is not a web page, a PDF or a Word document.")
         is_html = page.media == "html"
@@ -95,12 +105,12 @@ class Paster:
         return result
 
     async def _fetch(self, plan: Plan) -> Page | None:
-        opened = open_fetcher(plan, Scope(plan.seeds), Politeness(), self._settings)
+        opened = open_fetcher(plan, Scope(plan.seeds), self._politeness, self._settings)
         try:
             async with asyncio.timeout(PASTE_FETCH_SECONDS), opened as fetcher:
                 return await fetcher.fetch(plan.seeds[0])
         except TimeoutError as error:
-            message = f"The site gave no page in {PASTE_FETCH_SECONDS:.0f} s."
+            message = f"The site gave no page, or no turn to ask, in {PASTE_FETCH_SECONDS:.0f} s."
             raise RefusedError("timeout", message) from error
 
     def _read(self, document: Document, request: PasteNoticeRequest) -> Result:

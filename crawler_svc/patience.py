@@ -20,6 +20,8 @@ class Patience:
         self._seconds = seconds
         self._ended = threading.Event()
         self._causes: dict[int, str] = {}
+        self.spent = False
+        """Whether a call has been given up because the limit passed."""
 
     @property
     def waiting(self) -> str:
@@ -34,7 +36,10 @@ class Patience:
                     return call()
                 except UnavailableError as error:
                     self._causes[thread] = str(error)
-                    if time.monotonic() > deadline or self._ended.wait(PAUSE_SECONDS):
+                    if time.monotonic() >= deadline:
+                        self.spent = True
+                        raise
+                    if self._ended.wait(PAUSE_SECONDS):
                         raise
         finally:
             self._causes.pop(thread, None)

@@ -1,44 +1,47 @@
-"""The one path of pages, files and pushed documents: read, place, keep, index."""
+"""The one path of pages, files and pushed documents: read, place, keep, index.
 
-import threading
+No lock makes the archive and the index agree. A writer records its batch as pending, writes to
+the index, and then looks at the archive: where another writer has come between, it gives the index
+what is kept now. So the last to write an id leaves the right version, and what a dead writer left
+pending can be finished by any other.
+"""
+
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from crawler_svc.archive import Archive
-from crawler_svc.inputs import BATCH_ITEMS, Input, batches
+from crawler_svc.archive import Archive, Stamp, Write
+from crawler_svc.inputs import Input, batches
 from crawler_svc.patience import Patience
+from xunlu import metrics, tracing
 from xunlu.client import Client
 from xunlu.errors import NotFoundError, UnavailableError
 from xunlu.limits import MAX_BATCH_ITEMS, MIB
-from xunlu.v1.document_pb2 import Refusal
+from xunlu.v1.document_pb2 import Document, Refusal
 from xunlu.v1.geo_pb2 import LocateRequest
-from xunlu.v1.index_pb2 import (
-    Entry,
-    GetIndexStatsRequest,
-    GetTetradRequest,
-    ListChangesRequest,
-    PutTetradsRequest,
-    WithdrawTetradsRequest,
-)
+from xunlu.v1.index_pb2 import Entry, GetTetradRequest, PutTetradsRequest, WithdrawTetradsRequest
 from xunlu.v1.nlp_pb2 import Analysis, AnalyzeRequest, ScoreTitlesRequest
 from xunlu.v1.tetrad_pb2 import Tetrad
 
 BATCHES_AHEAD = 2
 """Batches being read while an earlier one is indexed."""
 RESTART_SECONDS = 15.0
-"""How long an import waits for a service to come back. A crawl waits for as long as it takes."""
+"""How long an import waits for a service to come back."""
 ANALYSIS_SECONDS = 30.0
 """For a batch, and as much again for each of its megabytes."""
 TRIES_ALONE = 2
 """The first failure of a document by itself may be chance."""
+MAX_ROUNDS = 5
+"""Of catching up with other writers of the same ids. After that, a write is left pending."""
 
 OFF_TOPIC = Refusal(reason="off_topic", message="It is not about traffic.")
 LIST_PAGE = Refusal(reason="list_page", message="It is a list of links, not an article.")
 UNREADABLE = Refusal(reason="unreadable", message="Reading it stops or hangs the nlp service.")
+
+_PROBE = AnalyzeRequest(documents=[Document(text="道路封闭施工")])
 
 
 @dataclass
@@ -68,36 +71,14 @@ class Pipeline:
     def __init__(self, client: Client, archive: Archive) -> None:
         self._client = client
         self.archive = archive
-        self._writing = threading.Lock()
 
     def index(self, inputs: Iterable[Input]) -> Iterator[list[Result]]:
         """Keep and index inputs, and yield each batch once it is searchable."""
-        return map(self.publish, _overlapping(self.read, batches(inputs)))
-
-    def replay(self) -> Iterator[list[Result]]:
-        """Index again all that is kept."""
-        return map(self._republish, _overlapping(self.read, batches(self.archive.replay())))
+        return map(self.publish, overlapping(self.read, batches(inputs)))
 
     def analyze(self, inputs: Iterable[Input]) -> Iterator[list[Result]]:
         """Read and place inputs in full detail, and store nothing."""
-        return _overlapping(partial(self.read, details=True), batches(inputs))
-
-    def relocate(self) -> Iterator[list[Result]]:
-        """Place every searchable tetrad again, and put back those that have moved."""
-        last = self._client.index.GetIndexStats(GetIndexStatsRequest()).sequence
-        request = ListChangesRequest(page_size=BATCH_ITEMS, with_terms=True)
-        while request.after < last:
-            with self._writing:  # or a tetrad could be put back over its replacement
-                changes = self._client.index.ListChanges(request).changes
-                entries = [c.entry for c in changes if c.sequence <= last and not c.withdrawn]
-                moved = self._locate([entry.tetrad for entry in entries])
-                refusals = self._put([entry for entry in entries if entry.tetrad.id in moved])
-            ids = [entry.tetrad.id for entry in entries]
-            yield [Result(id_, id_, Analysis(), refusals.get(id_), Input(id_)) for id_ in ids]
-            request.after = changes[-1].sequence if changes else last
-
-    def count_searchable(self) -> int:
-        return self._client.index.GetIndexStats(GetIndexStatsRequest()).tetrads
+        return overlapping(partial(self.read, details=True), batches(inputs))
 
     def is_searchable(self, id_: str) -> bool:
         with suppress(NotFoundError):
@@ -109,7 +90,7 @@ class Pipeline:
             relevance
             for chunk in _chunks(titles)
             for relevance in self._client.nlp.ScoreTitles(
-                ScoreTitlesRequest(titles=chunk)
+                ScoreTitlesRequest(titles=chunk), timeout=ANALYSIS_SECONDS
             ).relevances
         ]
 
@@ -136,40 +117,62 @@ class Pipeline:
             for item in batch
         ]
         placed = [r.analysis.tetrad for r in results if not r.refusal or (details and r.left_out)]
-        patience.persist(partial(self._locate, placed))
+        patience.persist(partial(self.locate, placed))
         return results
 
-    def publish(self, results: list[Result]) -> list[Result]:
+    def publish(self, results: list[Result], patience: Patience | None = None) -> list[Result]:
         """Keep what was read, index what is wanted, and withdraw what is now left out."""
-        with self._writing:  # so that the archive and the index agree on which version is last
-            read = [result for result in results if not result.failed]
-            self.archive.keep(result.item for result in read)
-            self._write(read)
-        return results
+        persist = (patience or Patience(0)).persist
+        if read := [result for result in results if not result.failed]:
+            write = Write({result.id: Stamp.of(result.item) for result in read})
+            persist(partial(self.archive.begin, write, [result.item for result in read]))
+            persist(partial(self._write, read))
+            persist(partial(self.conclude, write, patience))
+        return _counted(results)
 
-    def withdraw(self, ids: Iterable[str]) -> int:
+    def withdraw(self, ids: Iterable[str], patience: Patience | None = None) -> int:
         """Take documents out of search, also after a reindex. Return how many were in it."""
-        withdrawn = 0
+        persist, withdrawn = (patience or Patience(0)).persist, 0
         for chunk in _chunks(list(ids)):
-            with self._writing:
-                self.archive.forget(chunk)
-                request = WithdrawTetradsRequest(ids=chunk)
-                withdrawn += self._client.index.WithdrawTetrads(request).withdrawn
+            write = Write(dict.fromkeys(chunk, Stamp()))
+            persist(partial(self.archive.begin, write, forget=chunk))
+            withdrawn += persist(partial(self._withdraw, chunk))
+            persist(partial(self.conclude, write, patience))
         return withdrawn
 
-    def _republish(self, results: list[Result]) -> list[Result]:
+    def republish(self, results: list[Result]) -> list[Result]:
         """Index what came from the archive, unless it was replaced or withdrawn meanwhile."""
-        with self._writing:
-            latest = self.archive.still_latest([result.item for result in results])
-            self._write([result for result in results if result.id in latest and not result.failed])
-        return results
+        read = [result for result in results if not result.failed]
+        kept = self.archive.stamps([result.id for result in read])
+        latest = [result for result in read if kept[result.id] == Stamp.of(result.item)]
+        self.archive.begin(write := Write({result.id: kept[result.id] for result in latest}))
+        self._write(latest)
+        self.conclude(write)
+        return _counted(results)
+
+    def conclude(self, write: Write, patience: Patience | None = None) -> None:
+        """End a write, once the index has what the archive now keeps under its ids."""
+        for _ in range(MAX_ROUNDS):
+            if not (stale := self.archive.conclude(write)):
+                return
+            write.stamps |= dict.fromkeys(stale)  # in case a fault cuts this round short
+            given: dict[str, Stamp] = {}
+            for batch in batches(filter(None, map(self.archive.get, stale))):
+                results = self.read(batch, patience=patience)
+                self._write([result for result in results if not result.failed])
+                given |= {item.document.id: Stamp.of(item) for item in batch}
+            self._withdraw([id_ for id_ in stale if id_ not in given])
+            write.stamps |= dict.fromkeys(stale, Stamp()) | given
+
+    def _withdraw(self, ids: list[str]) -> int:
+        request = WithdrawTetradsRequest(ids=ids)
+        return self._client.index.WithdrawTetrads(request).withdrawn if ids else 0
 
     def _write(self, results: list[Result]) -> None:
         latest = {result.id: result for result in results}.values()
         wanted = [result.analysis for result in latest if not result.refusal]
-        refusals = self._put([Entry(tetrad=each.tetrad, terms=each.terms) for each in wanted])
-        if unwanted := [result.id for result in latest if result.left_out]:
-            self._client.index.WithdrawTetrads(WithdrawTetradsRequest(ids=unwanted))
+        refusals = self.put([Entry(tetrad=each.tetrad, terms=each.terms) for each in wanted])
+        self._withdraw([result.id for result in latest if result.left_out])
         for result in results:
             result.refusal = result.refusal or refusals.get(result.id)
 
@@ -177,14 +180,16 @@ class Pipeline:
         self, items: list[Input], wanted: Callable[..., AnalyzeRequest], patience: Patience
     ) -> list[Analysis]:
         """If the service fails, wait for it and send the documents singly: one may be the cause."""
+        analyze = self._client.nlp.Analyze
 
         def attempt(items: list[Input]) -> list[Analysis] | None:
             request = wanted(documents=[item.document for item in items])
             seconds = ANALYSIS_SECONDS * (1 + sum(item.size for item in items) / MIB)
             try:
-                return list(self._client.nlp.Analyze(request, timeout=seconds).analyses)
+                return list(analyze(request, timeout=seconds).analyses)
             except UnavailableError:
-                patience.persist(partial(self._client.check, "nlp"))
+                # A service that hangs on every document may still pass its health check.
+                patience.persist(partial(analyze, _PROBE, timeout=ANALYSIS_SECONDS))
                 return None
 
         def alone(item: Input) -> Analysis:
@@ -195,7 +200,7 @@ class Pipeline:
 
         return (attempt(items) or list(map(alone, items))) if items else []
 
-    def _locate(self, tetrads: list[Tetrad]) -> set[str]:
+    def locate(self, tetrads: list[Tetrad]) -> set[str]:
         """Set each tetrad's location, and return the ids of those that it changes."""
         moved = set()
         if tetrads:
@@ -206,7 +211,7 @@ class Pipeline:
                     moved.add(tetrad.id)
         return moved
 
-    def _put(self, entries: list[Entry]) -> dict[str, Refusal]:
+    def put(self, entries: list[Entry]) -> dict[str, Refusal]:
         if not entries:
             return {}
         refusals = self._client.index.PutTetrads(PutTetradsRequest(entries=entries)).refusals
@@ -226,16 +231,22 @@ def _judge(item: Input, analysis: Analysis) -> Result:
     return result
 
 
+def _counted(results: list[Result]) -> list[Result]:
+    for result in results:
+        metrics.DOCUMENTS.add(result.refusal.reason if result.refusal else "indexed")
+    return results
+
+
 def _chunks(items: list[str]) -> Iterator[list[str]]:
     return (items[at : at + MAX_BATCH_ITEMS] for at in range(0, len(items), MAX_BATCH_ITEMS))
 
 
-def _overlapping(
+def overlapping(
     read: Callable[[list[Input]], list[Result]], work: Iterable[list[Input]]
 ) -> Iterator[list[Result]]:
     """Like `map`, but the next batches are read while the caller works on this one."""
     pending: deque[Future[list[Result]]] = deque()
-    with ThreadPoolExecutor(BATCHES_AHEAD) as threads:
+    with tracing.Threads(BATCHES_AHEAD) as threads:
         for batch in work:
             pending.append(threads.submit(read, batch))
             if len(pending) > BATCHES_AHEAD:

@@ -14,12 +14,14 @@ from crawler_svc.crawl.runs import Runs, open_crawls
 from crawler_svc.inputs import admit
 from crawler_svc.pasting import Paster
 from crawler_svc.pipeline import Pipeline
+from crawler_svc.reindexing import MEND_SECONDS, Reindexer
+from crawler_svc.routine import repeating
 from crawler_svc.sources.scheduler import scheduling
 from crawler_svc.sources.sources import Sources
 from crawler_svc.sources.store import open_store
 from crawler_svc.tally import Tally
 from crawler_svc.uploads import Upload
-from xunlu import process
+from xunlu import metrics, process
 from xunlu.client import Client
 from xunlu.database import Storage
 from xunlu.errors import InvalidInputError
@@ -33,8 +35,15 @@ from xunlu.v1.crawler_pb2_grpc import CrawlerServiceServicer, add_CrawlerService
 
 class CrawlerService(CrawlerServiceServicer):
     def __init__(
-        self, crawler: Crawler, runs: Runs, sources: Sources, pipeline: Pipeline, paster: Paster
+        self,
+        crawler: Crawler,
+        runs: Runs,
+        sources: Sources,
+        pipeline: Pipeline,
+        paster: Paster,
+        reindexer: Reindexer,
     ) -> None:
+        self._reindexer = reindexer
         self._crawler = crawler
         self._runs = runs
         self._sources = sources
@@ -83,7 +92,7 @@ class CrawlerService(CrawlerServiceServicer):
     def CancelJob(
         self, request: pb.CancelJobRequest, context: grpc.ServicerContext
     ) -> pb.CancelJobResponse:
-        if self._crawler.progress(request.id) is not None:
+        if any(job.id == request.id for job in self._crawler.jobs()):
             self._sources.postpone(request.id)  # or the scheduler would start it again at once
         self._crawler.cancel(request.id)
         return pb.CancelJobResponse()
@@ -118,7 +127,7 @@ class CrawlerService(CrawlerServiceServicer):
         self, request_iterator: Iterator[pb.ImportFilesRequest], context: grpc.ServicerContext
     ) -> Iterator[pb.ImportFilesResponse]:
         upload, tally = _upload(request_iterator), Tally()
-        for results in self._pipeline.index(upload):
+        for results in chain([[]], self._pipeline.index(upload)):  # the first says it has begun
             tally.add(results)
             progress = tally.progress(upload.bytes_read, upload.bytes_received)
             yield pb.ImportFilesResponse(progress=progress)
@@ -133,14 +142,9 @@ class CrawlerService(CrawlerServiceServicer):
         self, request: pb.ReindexRequest, context: grpc.ServicerContext
     ) -> Iterator[pb.ReindexResponse]:
         if request.places_only:
-            total, work = self._pipeline.count_searchable(), self._pipeline.relocate()
+            yield from self._reindexer.relocate()
         else:
-            total, work = self._pipeline.archive.count(), self._pipeline.replay()
-        tally = Tally()
-        for results in chain([[]], work):  # the first message gives the total
-            tally.add(results)
-            progress = tally.progress(tally.documents, max(total, tally.documents))
-            yield pb.ReindexResponse(progress=progress)
+            yield from self._reindexer.replay(request.resume_token)
 
     def GetCrawlerStats(
         self, request: pb.GetCrawlerStatsRequest, context: grpc.ServicerContext
@@ -148,6 +152,15 @@ class CrawlerService(CrawlerServiceServicer):
         return pb.GetCrawlerStatsResponse(
             documents=self._pipeline.archive.count(), queued=self._runs.count_queued()
         )
+
+    def readings(self) -> Iterator[metrics.Reading]:
+        yield metrics.ARCHIVED.reading(self._pipeline.archive.count())
+        yield metrics.QUEUED.reading(self._runs.count_queued())
+        yield metrics.JOBS.reading(len(self._crawler.jobs()))
+        counts = self._sources.conditions()
+        for name, condition in pb.Condition.items()[1:]:
+            word = name.removeprefix("CONDITION_").lower()
+            yield metrics.SOURCES.reading(counts[condition], word)
 
 
 def _until_hang_up(watch: Watch, context: grpc.ServicerContext) -> Iterator[pb.Progress]:
@@ -172,14 +185,16 @@ def serve(settings: Settings) -> Iterator[str]:
         with (
             open_store(storage) as store,
             open_crawls(storage, pipeline, settings) as runs,
-            open_crawler() as crawler,
+            open_crawler(runs.leases) as crawler,
         ):
             sources = Sources(store, crawler, runs, pipeline, client)
-            paster = Paster(pipeline, client, settings)
-            servicer = CrawlerService(crawler, runs, sources, pipeline, paster)
+            paster = Paster(pipeline, client, crawler, runs.politeness, settings)
+            reindexer = Reindexer(pipeline, client, alone=not storage.shared)
+            servicer = CrawlerService(crawler, runs, sources, pipeline, paster, reindexer)
             add = add_CrawlerServiceServicer_to_server
             with (
-                serving("crawler", servicer, add, settings) as address,
-                scheduling(sources, process.lasting),
+                serving("crawler", servicer, add, settings, storage) as address,
+                scheduling(sources, crawler, process.lasting),
+                repeating("finish pending writes", reindexer.mend, MEND_SECONDS),
             ):
                 yield address

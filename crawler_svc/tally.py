@@ -11,11 +11,12 @@ INDEXED = "indexed"
 class Tally:
     """Counts each id once, by what became of its latest version."""
 
-    def __init__(self) -> None:
+    def __init__(self, earlier: Progress | None = None) -> None:
+        earlier = earlier or Progress()
         self._latest: dict[str, str] = {}
-        self._counts: Counter[str] = Counter()
+        self._counts = Counter({INDEXED: earlier.indexed, **earlier.skipped})
         self._failures: list[Failure] = []
-        self.documents = 0
+        self.documents = earlier.documents
 
     def add(self, results: list[Result]) -> None:
         for result in results:

@@ -26,9 +26,10 @@ from crawler_svc.crawl.outcomes import (
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.reading import Reading
 from crawler_svc.crawl.recent import Recent
-from crawler_svc.crawl.tables import QUEUED
+from crawler_svc.crawl.tables import QUEUED, Fence
 from crawler_svc.tally import INDEXED
 from crawler_svc.urls import parse_url
+from xunlu import metrics
 from xunlu.v1.crawler_pb2 import Failure, Progress
 from xunlu.v1.document_pb2 import Refusal
 
@@ -63,7 +64,7 @@ class Summary:
 
 
 class Books:
-    def __init__(self, plan: Plan, frontiers: sa.Engine, ledger: Ledger) -> None:
+    def __init__(self, plan: Plan, frontiers: sa.Engine, ledger: Ledger, fence: Fence) -> None:
         self._plan = plan
         self._ledger = ledger
         self._started = time.time()
@@ -72,7 +73,7 @@ class Books:
         self._down: dict[str, Failure] = {}
         self._counts: Counter[str] = Counter()
         self._off_site: Recent[str, bool] = Recent(_REMEMBERED_OFF_SITE)
-        self.frontier = Frontier(frontiers, plan, self._not_due)
+        self.frontier = Frontier(frontiers, plan, self._not_due, fence)
 
     def due_among(self, leads: list[Lead]) -> list[Lead]:
         not_due = self._not_due([lead.key for lead in leads])
@@ -127,6 +128,8 @@ class Books:
             record.due = revisits.due(record)
         self._ledger.put(self._plan.owner, records)
         self.frontier.settle(visits)
+        for visit in visits:
+            metrics.URLS.add(visit.state)
         return failures
 
     def progress(self, *, finished: bool = False) -> Progress:
@@ -150,6 +153,7 @@ class Books:
         """End the run, so that the same request starts afresh."""
         summary = self._summary()
         self._ledger.note_left_alone(self._plan.owner, self.frontier.entries())
+        self._ledger.prune(self._plan.owner, time.time())
         self.frontier.clear()
         return summary
 

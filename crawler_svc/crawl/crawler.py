@@ -4,21 +4,22 @@ import asyncio
 import logging
 import queue
 import threading
-import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from google.protobuf.timestamp_pb2 import Timestamp
-
-from crawler_svc.crawl.job import Report
+from crawler_svc.crawl.leases import Leases
 from crawler_svc.crawl.plan import Plan
-from xunlu.errors import ConflictError, NotFoundError, XunluError
+from crawler_svc.crawl.roster import FAILED, Roster, Work, cancelled, describe, note_progress
+from crawler_svc.crawl.tables import unfenced
+from xunlu.errors import NotFoundError, UnavailableError, XunluError
 from xunlu.v1.crawler_pb2 import Job, Progress
 
-Work = Callable[[Plan, Report], Awaitable[object]]
+FIRST_RETRY_SECONDS = 0.5
+LONGEST_RETRY_SECONDS = 30.0
 
 _T = TypeVar("_T")
 
@@ -52,16 +53,15 @@ class Watch:
 @dataclass
 class _Running:
     plan: Plan
-    task: asyncio.Task[object] = field(init=False)
-    started: float = field(default_factory=time.time)
-    progress: Progress = field(default_factory=Progress)
+    described: Job
+    """Replaced and never changed, since other threads read it."""
+    task: asyncio.Task[None] = field(init=False)
     watches: set[Watch] = field(default_factory=set)
 
     def report(self, progress: Progress) -> None:
-        latest = Progress()
-        latest.CopyFrom(progress)
-        latest.ClearField("failures")
-        self.progress = latest
+        latest = copy(self.described)
+        note_progress(latest, progress)
+        self.described = latest
         for watch in list(self.watches):
             watch.news.put(progress)
 
@@ -73,53 +73,72 @@ class _Running:
 class Crawler:
     """Its methods may be called from any thread but the loop's, on which the jobs change."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop, roster: Roster | None) -> None:
+        self._roster = roster
         self._loop = loop
         self._running: dict[str, _Running] = {}
 
     def watch(self, plan: Plan, work: Work) -> Watch:
         """Follow the job with the plan's id, which is started if it is not running."""
-        return self._call(self._watch(plan, work))
+        return self.call(self._watch(plan, work))
 
     def jobs(self) -> list[Job]:
-        return [
-            Job(
-                id=id_,
-                seeds=[seed.text for seed in job.plan.seeds],
-                started=Timestamp(seconds=int(job.started)),
-                progress=job.progress,
-            )
-            for id_, job in self._running.copy().items()
-        ]
+        """Those of all replicas, oldest first."""
+        here = [job.described for job in self._running.copy().values()]
+        jobs = {job.id: job for job in here + (self._roster.jobs() if self._roster else [])}
+        return sorted(jobs.values(), key=lambda job: job.started.seconds)
 
-    def progress(self, id_: str) -> Progress | None:
-        """How far a job is, if it is running."""
-        return job.progress if (job := self._running.get(id_)) else None
+    def elsewhere(self) -> set[str]:
+        """The ids of the jobs that other replicas run, and that this one does not follow."""
+        return {job.id for job in self.jobs()} - self._running.copy().keys()
 
     def cancel(self, id_: str) -> None:
-        """Pause a job whoever follows it, and wait until it has stopped."""
-        self._call(self._cancel(id_))
+        """Pause a job wherever it runs and whoever follows it, and wait until it has stopped."""
+        stopped = self._roster and self._roster.stop(id_)
+        if not (self.call(self._cancel(id_)) or stopped):
+            raise NotFoundError(f"No job with the id {id_[:50]!r} is running. See `xunlu jobs`.")
 
-    def _call(self, call: Coroutine[Any, Any, _T]) -> _T:
+    def call(self, call: Coroutine[Any, Any, _T]) -> _T:
+        """Run a coroutine on the loop, where the sites' turns are kept."""
         return asyncio.run_coroutine_threadsafe(call, self._loop).result()
 
     async def _watch(self, plan: Plan, work: Work) -> Watch:
         while (job := self._running.get(plan.id)) and (job.task.cancelling() or job.task.done()):
             await asyncio.wait([job.task])  # its frontier must be let go first
         if not job:
-            job = self._running[plan.id] = _Running(plan)
-            job.task = asyncio.ensure_future(work(plan, job.report))
+            job = self._running[plan.id] = _Running(plan, describe(plan))
+            job.task = asyncio.ensure_future(self._run(job, work))
             job.task.add_done_callback(lambda _: self._end(plan.id))
         watch = Watch(job.plan, self._leave)
         job.watches.add(watch)
-        watch.news.put(job.progress)
+        watch.news.put(job.described.progress)
         return watch
 
-    async def _cancel(self, id_: str) -> None:
-        if not (job := self._running.get(id_)):
-            raise NotFoundError(f"No job with the id {id_[:50]!r} is running. See `xunlu jobs`.")
-        job.stop()
-        await asyncio.wait([job.task])
+    async def _run(self, job: _Running, work: Work) -> None:
+        """When the database fails or a lease is lost, start again from what is stored."""
+        pause, furthest = FIRST_RETRY_SECONDS, 0
+        while True:
+            try:
+                if self._roster:
+                    await self._roster.run(job.plan, work, job.report)
+                else:
+                    await work(job.plan, job.report, unfenced)
+                return
+            except UnavailableError as error:
+                log.warning("job %s waits: %s", job.plan.id, error)
+                progress = copy(job.described.progress)
+                progress.waiting = str(error)
+            job.report(progress)
+            if progress.done > furthest:
+                pause, furthest = FIRST_RETRY_SECONDS, progress.done
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, LONGEST_RETRY_SECONDS)
+
+    async def _cancel(self, id_: str) -> bool:
+        if job := self._running.get(id_):
+            job.stop()
+            await asyncio.wait([job.task])
+        return job is not None
 
     def _leave(self, watch: Watch) -> None:
         def leave() -> None:
@@ -140,16 +159,15 @@ class Crawler:
 
 def _ending(job: _Running) -> XunluError | None:
     if job.task.cancelled():
-        kind = "visit" if job.plan.source else "crawl"
-        return ConflictError(f"The {kind} was cancelled. The same command carries on from there.")
+        return cancelled(job.plan)
     if (error := job.task.exception()) is None or isinstance(error, XunluError):
         return error
     log.error("job %s failed", job.plan.id, exc_info=error)
-    return XunluError("The crawl failed. The crawler's log has why.")
+    return XunluError(FAILED)
 
 
 @contextmanager
-def open_crawler() -> Iterator[Crawler]:
+def open_crawler(leases: Leases | None = None) -> Iterator[Crawler]:
     """The loop has its own thread. Leaving the block pauses its jobs and waits for them."""
     started: Future[asyncio.AbstractEventLoop] = Future()
     stop = asyncio.Event()
@@ -162,7 +180,7 @@ def open_crawler() -> Iterator[Crawler]:
     thread.start()
     loop = started.result()
     try:
-        yield Crawler(loop)
+        yield Crawler(loop, Roster(leases) if leases else None)
     finally:
         loop.call_soon_threadsafe(stop.set)
         thread.join()

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from crawler_svc.crawl.discovery import Lead
 from crawler_svc.crawl.focus import Focus, Kind
-from crawler_svc.crawl.tables import IS_QUEUED, KINDS, QUEUED, URLS
+from crawler_svc.crawl.tables import IS_QUEUED, KINDS, QUEUED, URLS, Fence, unfenced
 
 KEYS_PER_QUERY = 1_000
 
@@ -58,7 +58,8 @@ _BEST = (
 class Entries:
     """The rows, their totals, and the focus that they have taught."""
 
-    def __init__(self, database: sa.Engine, crawl: str) -> None:
+    def __init__(self, database: sa.Engine, crawl: str, fence: Fence = unfenced) -> None:
+        self._fence = fence
         self._database = database
         self._crawl = {"crawl": crawl}
         self._loaded: dict[str, Entry | None] = {}
@@ -99,6 +100,7 @@ class Entries:
             for number, kind in enumerate(self.focus.kinds[self._saved_kinds :], self._saved_kinds)
         ]
         with self._database.begin() as connection:
+            self._fence(connection)
             if kinds:
                 connection.execute(KINDS.insert(), kinds)
             for chunk in _chunks(self._changed.keys() & self._stored):
@@ -121,6 +123,7 @@ class Entries:
 
     def clear(self) -> None:
         with self._database.begin() as connection:
+            self._fence(connection)
             for table in URLS, KINDS:
                 connection.execute(table.delete().filter_by(**self._crawl))
 

@@ -18,7 +18,7 @@ from crawler_svc.crawl.entries import KEYS_PER_QUERY, Entries, Entry
 from crawler_svc.crawl.focus import MIN_LIST_LINKS, PASSAGES, Column, Kind
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.recent import Recent
-from crawler_svc.crawl.tables import QUEUED
+from crawler_svc.crawl.tables import QUEUED, Fence, unfenced
 from crawler_svc.crawl.traps import TRAP
 from crawler_svc.tally import INDEXED
 from crawler_svc.urls import Url
@@ -59,11 +59,12 @@ class Frontier:
         database: sa.Engine,
         plan: Plan,
         skip: Callable[[list[str]], set[str]] = lambda keys: set(),
+        fence: Fence = unfenced,
     ) -> None:
         """`skip` picks, from the keys of links, those that are not due."""
         self._plan = plan
         self._skip = skip
-        self._entries = Entries(database, plan.id)
+        self._entries = Entries(database, plan.id, fence)
         self._focus = self._entries.focus
         self._traps = traps.Traps()
         self._offered: Recent[Lead, int] = Recent(_REMEMBERED_LEADS)

@@ -18,18 +18,23 @@ from crawler_svc.crawl.outcomes import LIST, READ_WELL
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.reading import Reader, Reading
 from crawler_svc.crawl.records import Record
+from crawler_svc.crawl.tables import Fence
 from crawler_svc.inputs import digest
 from crawler_svc.patience import Patience
 from crawler_svc.pipeline import Pipeline
 from crawler_svc.tally import INDEXED
 from crawler_svc.urls import parse_url
-from xunlu.errors import RefusedError
+from xunlu import tracing
+from xunlu.errors import ConflictError, RefusedError
 from xunlu.v1.crawler_pb2 import Failure, Progress
 
 WATCH_SECONDS = 0.5
+OUTAGE_SECONDS = 900.0
+"""How long a crawl waits for a service that is down or hung."""
 
 Report = Callable[[Progress], None]
 _T = TypeVar("_T")
+_Batch = TypeVar("_Batch")
 
 
 class Job:
@@ -43,10 +48,10 @@ class Job:
         self._pipeline = pipeline
         self._ledger = ledger
         self._report = report
-        self._patience = Patience()
+        self._patience = Patience(OUTAGE_SECONDS)
         self._reader = Reader(plan, pipeline, ledger, self._patience)
         # A stage has its own thread, so one that waits for a service holds up no other crawl.
-        self._reading, self._indexing, self._booking = (ThreadPoolExecutor(1) for _ in range(3))
+        self._reading, self._indexing, self._booking = (tracing.Threads(1) for _ in range(3))
         self._busy_sites: set[str] = set()
         self._in_flight = self._withdrawn = 0
         self._last = Progress()
@@ -54,10 +59,11 @@ class Job:
         self._to_read: asyncio.Queue[Reading] = asyncio.Queue()
         self._to_index: asyncio.Queue[list[Reading]] = asyncio.Queue()
 
-    async def run(self, frontiers: sa.Engine) -> Summary:
+    async def run(self, frontiers: sa.Engine, fence: Fence) -> Summary:
         """Crawl to the end. A cancel or a fault leaves the frontier to carry on from."""
         try:
-            self._books = await self._book(partial(Books, self._plan, frontiers, self._ledger))
+            open_books = partial(Books, self._plan, frontiers, self._ledger, fence)
+            self._books = await self._book(open_books)
             self._tell(await self._book(self._books.progress))
             async with asyncio.TaskGroup() as tasks:
                 stages = [tasks.create_task(s()) for s in (self._read, self._index, self._watch)]
@@ -69,6 +75,11 @@ class Job:
             self._tell(last)
             return summary
         except ExceptionGroup as group:
+            if self._patience.spent:
+                raise ConflictError(
+                    f"It gave up after waiting {OUTAGE_SECONDS / 60:.0f} minutes. "
+                    f"{group.exceptions[0]}\nThe same command carries on from there."
+                ) from None
             raise group.exceptions[0] from None
         finally:
             self._patience.end()
@@ -136,7 +147,7 @@ class Job:
         while True:
             readings = [reading for batch in await _drain(self._to_index) for reading in batch]
             if results := [reading.result for reading in readings if reading.result]:
-                await self._write(partial(self._pipeline.publish, results))
+                await self._write(self._pipeline.publish, results)
             failures = await self._book(partial(self._books.settle, readings))
             self._tell(await self._book(self._books.progress), failures)
             self._in_flight -= len(readings)
@@ -150,7 +161,7 @@ class Job:
         for records in leaving.values():
             if await self._site_works(records[0].lead):
                 ids = [digest(record.key) for record in records]
-                self._withdrawn += await self._write(partial(self._pipeline.withdraw, ids))
+                self._withdrawn += await self._write(self._pipeline.withdraw, ids)
                 for record in records:
                     record.leaving = record.searchable = False
                     await self._book(partial(self._ledger.put, self._plan.owner, [record]))
@@ -191,8 +202,8 @@ class Job:
     async def _book(self, work: Callable[[], _T]) -> _T:
         return await _on(self._booking, work)
 
-    async def _write(self, work: Callable[[], _T]) -> _T:
-        return await _on(self._indexing, partial(self._patience.persist, work))
+    async def _write(self, write: Callable[[_Batch, Patience], _T], batch: _Batch) -> _T:
+        return await _on(self._indexing, partial(write, batch, self._patience))
 
 
 async def _on(thread: ThreadPoolExecutor, work: Callable[[], _T]) -> _T:

@@ -1,5 +1,6 @@
 """The lasting record of every URL that crawls have met inside their sites."""
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -10,16 +11,22 @@ import sqlalchemy as sa
 
 from crawler_svc.crawl.discovery import Lead
 from crawler_svc.crawl.entries import KEYS_PER_QUERY, Entry
-from crawler_svc.crawl.outcomes import LEFT_ALONE, MISSING, WITHDRAWN
+from crawler_svc.crawl.outcomes import LEFT_ALONE, MISSING, READ_WELL, WITHDRAWN
 from crawler_svc.crawl.plan import ONE_OFF
 from crawler_svc.crawl.records import RECORDS, Record
+from crawler_svc.crawl.revisits import DAY
 from crawler_svc.crawl.tables import IS_QUEUED, QUEUED, URLS
 from crawler_svc.inputs import digest
 from crawler_svc.pipeline import Pipeline
 from crawler_svc.tally import INDEXED
 from crawler_svc.urls import Url, parse_url
+from xunlu.database import take_write_lock
 from xunlu.v1.crawler_pb2 import ExplainUrlResponse
 from xunlu.v1.document_pb2 import Refusal
+
+FORGET_SECONDS = 90 * DAY
+MAX_LEFT_ALONE = 20_000
+"""Of one owner's URLs that were never asked for. Traps and advertisements make new ones daily."""
 
 COLUMN = RECORDS.c
 _FIELDS = list(Record.__dataclass_fields__)
@@ -75,22 +82,36 @@ class Ledger:
         }
         if rows:
             with self._database.begin() as connection:
+                take_write_lock(connection, owner)  # crawls with other options may share it
                 connection.execute(_DELETE, {"whose": owner, "keys": list(rows)})
                 connection.execute(RECORDS.insert(), list(rows.values()))
 
     def note_left_alone(self, owner: str, entries: Iterable[Entry]) -> None:
         """Keep why URLs were never asked for. Links to other sites are not kept."""
-        left = (entry for entry in entries if entry.state in LEFT_ALONE)
+        left, now = (entry for entry in entries if entry.state in LEFT_ALONE), time.time()
         while batch := list(islice(left, KEYS_PER_QUERY)):
             dues = self.dues(owner, [entry.key for entry in batch])
             never_asked = [entry for entry in batch if not dues.get(entry.key)]
-            self.put(
-                owner,
-                (
-                    Record(e.key, e.lead, e.depth, e.referrer, e.state, LEFT_ALONE[e.state])
-                    for e in never_asked
-                ),
-            )
+            records = [
+                Record(e.key, e.lead, e.depth, e.referrer, e.state, LEFT_ALONE[e.state], since=now)
+                for e in never_asked
+            ]
+            self.put(owner, records)
+
+    def prune(self, owner: str, now: float) -> None:
+        """Forget what has long been of no use. The rows of searchable notices always stay."""
+        long_ago, mine = now - FORGET_SECONDS, COLUMN.owner == owner
+        left_alone = sa.and_(mine, COLUMN.fetched == 0, COLUMN.outcome != QUEUED)
+        surplus = sa.select(COLUMN.key).where(left_alone).order_by(COLUMN.since.desc(), COLUMN.key)
+        dead = COLUMN.outcome.not_in(READ_WELL | {QUEUED}) & (COLUMN.since < long_ago)
+        useless = [mine & dead, mine & COLUMN.key.in_(surplus.offset(MAX_LEFT_ALONE))]
+        if owner.startswith(ONE_OFF):  # others from other seeds may never run again
+            is_old = (COLUMN.fetched < long_ago) & (COLUMN.since < long_ago)
+            useless.append(COLUMN.owner.between(ONE_OFF, f"{ONE_OFF}~") & is_old)
+        with self._database.begin() as connection:
+            take_write_lock(connection, owner)
+            for rows in useless:
+                connection.execute(RECORDS.delete().where(rows, ~COLUMN.searchable))
 
     def counts(self, source: str) -> Counts:
         kinds = COLUMN.outcome, COLUMN.searchable

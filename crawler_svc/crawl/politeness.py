@@ -1,4 +1,4 @@
-"""One request at a time to a site, with a pause between, however many crawls want it."""
+"""One request at a time to a site, with a pause between, whichever crawls and replicas ask."""
 
 import asyncio
 import math
@@ -7,8 +7,12 @@ from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
+
+import msgspec
 
 from crawler_svc.crawl.faults import SiteDownError
+from crawler_svc.crawl.leases import Lease, Leases
 from crawler_svc.crawl.plan import MAX_DELAY
 from xunlu.errors import RefusedError
 
@@ -19,6 +23,10 @@ MAX_SLOWDOWN_SECONDS = 30.0
 RECOVERY = 0.8
 """What is left of a slow-down after each reply that does not complain."""
 NOTABLE_SECONDS = 5
+FORGET_SECONDS = 2 * MAX_DELAY
+"""Longer than any pause lasts."""
+
+_Handover = tuple[float, float, float, float, tuple[str, str]]
 
 
 @dataclass
@@ -54,6 +62,19 @@ class Pace:
         else:
             self.slowdown *= RECOVERY
 
+    def hand_over(self) -> bytes:
+        """For the replica whose turn is next. Its clock is another, so times count from now."""
+        ended, held = min(self.last_ended - self.now(), 0.0), self.held_until - self.now()
+        return msgspec.msgpack.encode((ended, held, self.last_delay, self.slowdown, self.held_for))
+
+    def take_over(self, lease: Lease) -> None:
+        if lease.inherited:
+            handover = msgspec.msgpack.decode(lease.inherited, type=_Handover)
+            ended, held, self.last_delay, self.slowdown, self.held_for = handover
+            then = self.now() - lease.vacant
+            self.last_ended, self.held_until = then + ended, then + held
+        lease.state = self.hand_over
+
 
 class Politeness:
     """Shared by all crawls. Between the requests of two, the longer of their delays holds."""
@@ -62,7 +83,9 @@ class Politeness:
         self,
         now: Callable[[], float] = time.monotonic,
         sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
+        leases: Leases | None = None,
     ) -> None:
+        self._leases = leases
         self.now = now
         self._sleep = sleep
         self._paces: OrderedDict[str, Pace] = OrderedDict()
@@ -77,16 +100,34 @@ class Politeness:
         pace = self._pace(site)
         pace.crawls += 1
         try:
-            async with pace.lock:
-                await self._wait(site, pace, delay, waits)
+            async with pace.lock, self._lease(site, pace, partial(self._wait, site, delay, waits)):
+                # A replica that dies in its turn is taken to have asked until its lease ran out.
+                pace.last_ended, pace.last_delay = math.inf, delay
                 try:
                     yield pace
                 finally:
-                    pace.last_ended, pace.last_delay = self.now(), delay
+                    pace.last_ended = self.now()
         finally:
             pace.crawls -= 1
 
-    async def _wait(self, site: str, pace: Pace, delay: float, waits: dict[str, str]) -> None:
+    @asynccontextmanager
+    async def _lease(
+        self, site: str, pace: Pace, wait: Callable[[Pace], Awaitable[None]]
+    ) -> AsyncIterator[None]:
+        """Have the site to this replica, and wait out its pause."""
+        if not self._leases:
+            yield await wait(pace)
+            return
+        while True:
+            async with self._leases.claim(f"site:{site}", queue=True) as lease:
+                assert lease
+                pace.take_over(lease)
+                await wait(pace)
+                if lease.sure:
+                    yield
+                    return
+
+    async def _wait(self, site: str, delay: float, waits: dict[str, str], pace: Pace) -> None:
         pace.check_hold()
         pause = max(delay, pace.last_delay) + pace.slowdown
         seconds = max(pace.last_ended + pause, pace.held_until) - self.now()

@@ -22,7 +22,7 @@ class Record:
     message: str = ""
     fetched: float = 0.0
     since: float = 0.0
-    """When it first had this outcome."""
+    """When it first had this outcome or, if it was never asked for, when it was last met."""
     due: float = 0.0
     searchable: bool = False
     """Whether a version is in the index. That outlasts a passing fault."""

@@ -1,5 +1,6 @@
 """The frontier's database: one row for each URL that an unfinished crawl has heard of."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 import sqlalchemy as sa
@@ -7,6 +8,9 @@ import sqlalchemy as sa
 from xunlu.database import Storage, Store
 
 QUEUED = "queued"
+
+Fence = Callable[[sa.Connection], None]
+"""Fails a transaction on the frontier if another replica has taken its crawl over."""
 
 _TABLES = sa.MetaData()
 URLS = sa.Table(
@@ -37,6 +41,19 @@ KINDS = sa.Table(
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("traits", sa.LargeBinary, nullable=False),
 )
+LEASES = sa.Table(
+    "leases",
+    _TABLES,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("holder", sa.Text, nullable=False, doc="The last to take it."),
+    sa.Column("expires", sa.Double, nullable=False, doc="Or when it was released."),
+    sa.Column("vacant", sa.Double, nullable=False, default=0, doc="Seconds before it was taken."),
+    sa.Column("stopped", sa.Boolean, nullable=False, doc="Whether its holder was asked to stop."),
+    sa.Column("heir", sa.Text, nullable=False, default="", doc="The next in line."),
+    sa.Column("heir_expires", sa.Double, nullable=False, default=0),
+    sa.Column("state", sa.LargeBinary, nullable=False, default=b""),
+    info={"transient": True},
+)
 IS_QUEUED = URLS.c.state == sa.literal_column(f"'{QUEUED}'")
 sa.Index(
     "urls_queue",
@@ -46,7 +63,11 @@ sa.Index(
 )
 
 
-STORE = Store("frontier", "crawler/frontier.db", _TABLES)
+STORE = Store("frontier", "crawler/frontier.db", _TABLES, (LEASES.create,))
+
+
+def unfenced(_: sa.Connection) -> None:
+    """The fence of a crawler that has its database to itself."""
 
 
 def open_frontiers(storage: Storage) -> AbstractContextManager[sa.Engine]:

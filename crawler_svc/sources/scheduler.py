@@ -6,20 +6,24 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
-from crawler_svc.crawl.crawler import Watch
+from crawler_svc.crawl.crawler import Crawler, Watch
+from crawler_svc.routine import repeating
 from crawler_svc.sources.sources import Sources
-from xunlu.errors import XunluError
+from xunlu import tracing
+from xunlu.errors import UnavailableError, XunluError
 
 TICK_SECONDS = 0.25
 VISITS_AT_ONCE = 4
-"""First visits and revisits each have as many, since a first visit is long."""
+"""First visits and revisits each have as many on each replica, since a first visit is long."""
 
 log = logging.getLogger(__name__)
 
 
 class Scheduler:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, crawler: Crawler) -> None:
+        self._crawler = crawler
         self._sources = sources
         self._lanes: dict[bool, dict[str, Watch]] = {True: {}, False: {}}
         """The visits under way by source, under whether they are first visits."""
@@ -27,16 +31,24 @@ class Scheduler:
     def start_due(self) -> None:
         # Before the store is read, so that a visit that ends meanwhile is not taken to be due.
         running = {id_ for lane in self._lanes.values() for id_ in lane.copy()}
+        running |= self._crawler.elsewhere()
         for record in self._sources.store.due(time.time()):
             id_, lane = record.source.id, self._lanes[not record.source.health.last_visit.seconds]
             if id_ not in running and len(lane) < VISITS_AT_ONCE:
-                try:
-                    lane[id_] = self._sources.watch(id_)
-                except XunluError as error:
-                    log.warning("source %s: %s", id_, error)
-                    self._sources.postpone(id_)
-                else:
-                    threading.Thread(target=_follow, args=[lane, id_], daemon=True).start()
+                with tracing.request():
+                    self._start(lane, id_)
+
+    def _start(self, lane: dict[str, Watch], id_: str) -> None:
+        try:
+            lane[id_] = self._sources.watch(id_)
+        except UnavailableError:  # which is no fault of this source
+            raise
+        except XunluError as error:
+            log.warning("source %s: %s", id_, error)
+            self._sources.postpone(id_)
+        else:
+            follow = tracing.carrying(partial(_follow, lane, id_))
+            threading.Thread(target=follow, daemon=True).start()
 
     def leave_all(self) -> None:
         """Pause the visits that nobody else follows. They stay due, and so carry on later."""
@@ -55,24 +67,17 @@ def _follow(lane: dict[str, Watch], id_: str) -> None:
 
 
 @contextmanager
-def scheduling(sources: Sources, lasting: threading.Event) -> Iterator[None]:
-    scheduler, stop = Scheduler(sources), threading.Event()
+def scheduling(sources: Sources, crawler: Crawler, lasting: threading.Event) -> Iterator[None]:
+    scheduler = Scheduler(sources, crawler)
 
-    def run() -> None:
-        while not stop.wait(TICK_SECONDS):
-            try:
-                if lasting.is_set():
-                    scheduler.start_due()
-                else:
-                    scheduler.leave_all()
-            except Exception:  # such as a full disk, which may pass
-                log.exception("cannot schedule visits")
-        scheduler.leave_all()
+    def tick() -> None:
+        if lasting.is_set():
+            scheduler.start_due()
+        else:
+            scheduler.leave_all()
 
-    thread = threading.Thread(target=run, name="scheduler")
-    thread.start()
     try:
-        yield
+        with repeating("schedule visits", tick, TICK_SECONDS):
+            yield
     finally:
-        stop.set()
-        thread.join()
+        scheduler.leave_all()

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,7 +11,9 @@ from functools import partial
 from crawler_svc.crawl.crawler import Crawler, Watch
 from crawler_svc.crawl.job import Report
 from crawler_svc.crawl.plan import Plan
+from crawler_svc.crawl.roster import cancelled
 from crawler_svc.crawl.runs import Runs, Summary
+from crawler_svc.crawl.tables import Fence
 from crawler_svc.inputs import digest
 from crawler_svc.pipeline import Pipeline
 from crawler_svc.sources import health
@@ -67,7 +70,14 @@ class Sources:
         if records:
             with suppress(UnavailableError):
                 city = Cities(self._client, [city_name], GEO_SECONDS)[city_name]
-        return [self._described(record) for record in records if city.overlaps(record.adcode)]
+        return self._described([record for record in records if city.overlaps(record.adcode)])
+
+    def conditions(self) -> Counter[pb.Condition.ValueType]:
+        """How many sources are in each condition."""
+        sources = [record.source for record in self.store.all()]
+        for source in sources:
+            health.age(source, time.time())
+        return Counter(source.health.condition for source in sources)
 
     def find(self, which: str) -> str:
         """The id of the source with that id, name or address."""
@@ -75,7 +85,7 @@ class Sources:
 
     def remove(self, id_: str, *, withdraw: bool) -> pb.RemoveSourceResponse:
         """The record goes after the documents, so that a removal that fails can be repeated."""
-        response = pb.RemoveSourceResponse(source=self._described(self._record(id_)))
+        response = pb.RemoveSourceResponse(source=self._described([self._record(id_)])[0])
         self.postpone(id_)
         self._stop(id_)
         if withdraw:
@@ -89,8 +99,7 @@ class Sources:
         """Follow a source's visit, which is started if none is running."""
         source = self._record(id_).source
         only_due = not everything and source.health.HasField("last_visit")
-        plan = replace(Plan.from_request(source.crawl), source=id_, only_due=only_due)
-        return self._crawler.watch(plan, self._visit)
+        return self._crawler.watch(_plan(source, only_due), self._visit)
 
     def postpone(self, id_: str) -> None:
         """Skip a source's turn."""
@@ -121,9 +130,14 @@ class Sources:
             self._stop(id_)  # a visit with the old options
         return id_
 
-    async def _visit(self, plan: Plan, report: Report) -> None:
+    async def _visit(self, plan: Plan, report: Report, fence: Fence) -> None:
+        record = await asyncio.to_thread(self._record, plan.source)
+        if _plan(record.source, plan.only_due) != plan:  # changed while this replica was cut off
+            raise cancelled(plan)
         try:
-            summary = await self._runs.run(plan, report)
+            summary = await self._runs.run(plan, report, fence)
+        except UnavailableError:  # the visit will start again
+            raise
         except Exception as error:  # it must still show in its health, and back off
             cause = error if isinstance(error, XunluError) else "The crawler's log has why."
             problem = Refusal(reason="internal", message=f"The visit broke off. {cause}")
@@ -147,7 +161,11 @@ class Sources:
             raise NotFoundError(f"The source {id_} has been removed.")
         return record
 
-    def _described(self, record: Record) -> pb.Source:
+    def _described(self, records: list[Record]) -> list[pb.Source]:
+        visits = {job.id: job.progress for job in self._crawler.jobs()}
+        return [self._with_health(record, visits.get(record.source.id)) for record in records]
+
+    def _with_health(self, record: Record, visiting: pb.Progress | None) -> pb.Source:
         source = record.source
         counts = self._runs.ledger.counts(source.id)
         source.health.MergeFrom(
@@ -156,12 +174,16 @@ class Sources:
                 indexed=counts.indexed,
                 harvest_rate=counts.indexed / max(counts.pages, 1),
                 skipped=counts.skipped,
-                visiting=self._crawler.progress(source.id),
+                visiting=visiting,
             )
         )
         source.health.next_visit.seconds = int(record.due)
         health.age(source, time.time())
         return source
+
+
+def _plan(source: pb.Source, only_due: bool) -> Plan:
+    return replace(Plan.from_request(source.crawl), source=source.id, only_due=only_due)
 
 
 def _checked(source: pb.Source) -> str:

@@ -1,6 +1,5 @@
 """The sources, each with what its last visit showed."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from xunlu.database import Storage
+from xunlu.database import Storage, take_write_lock
 from xunlu.database import Store as Definition
 from xunlu.v1.crawler_pb2 import Source
 
@@ -39,7 +38,6 @@ class Record:
 class Store:
     def __init__(self, database: sa.Engine) -> None:
         self._database = database
-        self._writing = threading.Lock()
 
     def all(self) -> list[Record]:
         """Oldest first."""
@@ -50,12 +48,13 @@ class Store:
         return self._read(_SOURCES.select().where(_SOURCES.c.due <= now).order_by("due"))
 
     def get(self, id_: str) -> Record | None:
-        return next(iter(self._read(_SOURCES.select().where(_SOURCES.c.id == id_))), None)
+        return next(iter(self._read(_one(id_))), None)
 
     def change(self, id_: str, edit: Callable[[Record], None], *, create: bool = False) -> None:
         """Edit a record in one step. A source that was removed meanwhile stays removed."""
-        with self._writing:
-            known = self.get(id_)
+        with self._database.begin() as connection:
+            take_write_lock(connection, "sources")
+            known = next(iter(_records(connection, _one(id_))), None)
             if not (known or create):
                 return
             edit(record := known or Record(Source(id=id_)))
@@ -64,21 +63,26 @@ class Store:
                 if known
                 else _SOURCES.insert().values(id=id_, added=time.time())
             )
-            with self._database.begin() as connection:
-                connection.execute(
-                    write, vars(record) | {"source": record.source.SerializeToString()}
-                )
+            connection.execute(write, vars(record) | {"source": record.source.SerializeToString()})
 
     def remove(self, id_: str) -> None:
-        with self._writing, self._database.begin() as connection:
+        with self._database.begin() as connection:
             connection.execute(_SOURCES.delete().where(_SOURCES.c.id == id_))
 
     def _read(self, query: sa.Executable) -> list[Record]:
         with self._database.connect() as connection:
-            return [
-                Record(Source.FromString(row.source), row.adcode, row.due, row.setbacks)
-                for row in connection.execute(query)
-            ]
+            return _records(connection, query)
+
+
+def _one(id_: str) -> sa.Executable:
+    return _SOURCES.select().where(_SOURCES.c.id == id_)
+
+
+def _records(connection: sa.Connection, query: sa.Executable) -> list[Record]:
+    return [
+        Record(Source.FromString(row.source), row.adcode, row.due, row.setbacks)
+        for row in connection.execute(query)
+    ]
 
 
 STORE = Definition("sources", "crawler/sources.db", _TABLES)

@@ -3,7 +3,6 @@ import pytest
 from crawler_svc.crawl.runs import Summary
 from crawler_svc.sources import health
 from crawler_svc.sources.store import Record, open_store
-from xunlu.database import Storage
 from xunlu.v1 import crawler_pb2 as pb
 from xunlu.v1.document_pb2 import Refusal
 
@@ -46,8 +45,8 @@ def test_a_good_visit_goes_stale(summary, hours, condition):
     assert record.source.health.condition == condition
 
 
-def test_a_late_visit_does_not_bring_a_removed_source_back(tmp_path):
-    with open_store(Storage(tmp_path)) as store:
+def test_a_late_visit_does_not_bring_a_removed_source_back(storage):
+    with open_store(storage) as store:
         store.change("a", lambda _: None, create=True)
         store.remove("a")
         store.change("a", lambda record: health.note_visit(record, GOOD, NOW))

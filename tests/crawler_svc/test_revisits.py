@@ -1,22 +1,24 @@
 """Crawls of a site that changes, with the real services behind the pipeline."""
 
 import asyncio
+import time
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from crawler_svc.archive import open_archive
+from crawler_svc.crawl import job, ledger
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.runs import open_crawls
-from crawler_svc.inputs import admit
+from crawler_svc.inputs import admit, digest
 from crawler_svc.pipeline import Pipeline
+from crawler_svc.reindexing import Reindexer
 from crawler_svc.urls import parse_url
-from xunlu.database import Storage
-from xunlu.errors import ConflictError
+from xunlu.errors import ConflictError, DeadlineError
 from xunlu.settings import Settings
 from xunlu.v1.document_pb2 import Document
-from xunlu.v1.index_pb2 import GetTetradRequest, WithdrawTetradsRequest
+from xunlu.v1.index_pb2 import WithdrawTetradsRequest
 
 RECIPE = "<p>红烧肉先焯水，再加冰糖和酱油，小火慢炖一个小时，收汁后撒上葱花。</p>"
 
@@ -26,14 +28,14 @@ def links(*paths):
 
 
 @pytest.fixture
-def bureau(client, site, notice, tmp_path):
+def bureau(client, site, notice, storage):
     """A site with two notices, and a crawler of its own."""
     pages = {"/": links("a", "b"), "/a": f"<p>{notice}</p>", "/b": f"<p>{notice}特此通告。</p>"}
     served = site(pages)
     plan = Plan((parse_url(served.url),), delay=0, allow_private=True)
-    with open_archive(Storage(tmp_path)) as archive:
+    with open_archive(storage) as archive:
         pipeline = Pipeline(client, archive)
-        with open_crawls(Storage(tmp_path), pipeline, Settings()) as runs, asyncio.Runner() as loop:
+        with open_crawls(storage, pipeline, Settings()) as runs, asyncio.Runner() as loop:
 
             def crawl(**options):
                 reports = []
@@ -50,6 +52,8 @@ def bureau(client, site, notice, tmp_path):
                 pipeline=pipeline,
                 crawl=crawl,
                 visit=lambda **options: crawl(source="s", only_due=True, **options),
+                reindex=lambda: list(Reindexer(pipeline, client, alone=True).replay()),
+                ledger=runs.ledger,
                 explain=explain,
                 reason=lambda path: explain(path).refusal.reason,
             )
@@ -74,7 +78,7 @@ def test_an_unlinked_page_that_is_gone_stays_withdrawn_until_it_comes_back(burea
     bureau.crawl()
     bureau.pages["/"], page = links("b"), bureau.pages.pop("/a")
     assert bureau.crawl().withdrawn == 1
-    list(bureau.pipeline.replay())
+    bureau.reindex()
     assert bureau.reason("/a") == "withdrawn"
     bureau.pages["/a"] = page
     assert (bureau.crawl().indexed, bureau.reason("/a")) == (2, "")
@@ -86,7 +90,7 @@ def test_a_site_that_is_out_of_order_removes_nothing(bureau, reply):
     bureau.pages.update(dict.fromkeys(bureau.pages, reply))
     with pytest.raises(ConflictError, match="Nothing could be fetched"):
         bureau.crawl()
-    list(bureau.pipeline.replay())
+    bureau.reindex()
     assert (bureau.reason("/a"), bureau.reason("/b")) == ("", "")
 
 
@@ -130,13 +134,42 @@ def test_every_url_is_explained(bureau):
     assert "threshold" in bureau.explain("/recipe").refusal.message
 
 
-def test_a_reindex_leaves_a_document_that_was_pushed_meanwhile(bureau, client, notice, monkeypatch):
-    def push(title):
-        list(bureau.pipeline.index([admit("", Document(id="raced", title=title, text=notice))]))
+@pytest.mark.parametrize(("source", "kept"), [("s", {"", "a", "recipe"}), ("", {"a"})])
+def test_the_ledger_forgets_what_has_long_been_of_no_use(bureau, source, kept):
+    def paths():
+        return {record.key.partition("/")[2] for record in bureau.ledger.records(owner)}
 
-    push("旧通告")
-    kept = list(bureau.pipeline.archive.replay())
-    push("新通告")
-    monkeypatch.setattr(bureau.pipeline.archive, "replay", lambda: kept)
-    list(bureau.pipeline.replay())
-    assert client.index.GetTetrad(GetTetradRequest(id="raced")).tetrad.topic.title == "新通告"
+    bureau.pages |= {"/": links("a", "recipe", "gone", "map.zip"), "/recipe": RECIPE}
+    bureau.crawl(source=source)
+    owner = Plan((parse_url(bureau.served.url),), source=source).owner
+    assert paths() >= {"", "a", "recipe", "gone", "map.zip"}
+    bureau.ledger.prune(owner, time.time() + ledger.FORGET_SECONDS + 1)
+    assert paths() == kept
+
+
+def test_links_that_are_new_each_day_do_not_fill_the_ledger(bureau, monkeypatch):
+    monkeypatch.setattr(ledger, "MAX_LEFT_ALONE", 3)
+    for day in range(3):
+        bureau.pages["/"] = links("a", *(f"{day}-{number}.zip" for number in range(3)))
+        bureau.visit()
+    left = bureau.ledger.records("s", ledger.COLUMN.outcome == "not_html")
+    assert [record.key.partition("/")[2] for record in left] == ["2-0.zip", "2-1.zip", "2-2.zip"]
+
+
+def test_a_service_that_stays_hung_ends_the_crawl_and_loses_nothing(bureau, client, monkeypatch):
+    def hung(*_, **__):
+        raise DeadlineError("The service nlp could not answer.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(job, "OUTAGE_SECONDS", 0.1)
+        patch.setattr(client.nlp, "Analyze", hung)
+        with pytest.raises(ConflictError, match=r"gave up.* nlp"):
+            bureau.crawl()
+    assert (bureau.reason("/"), bureau.crawl().indexed) == ("queued", 2)
+
+
+def test_the_longest_addresses_fit_the_database(bureau, notice):
+    path = "".join(digest(str(number)) for number in range(80))
+    bureau.pages |= {"/": links(path, f"a?{path}", f"b#/{path}"), f"/{path}": f"<p>{notice}</p>"}
+    bureau.crawl()
+    assert bureau.reason(f"/{path}") == ""

@@ -26,3 +26,20 @@ def test_a_crawler_that_keeps_dying_ends_the_command_with_what_to_do(monkeypatch
     monkeypatch.setattr(progress.time, "sleep", lambda _: None)
     with pytest.raises(UnavailableError, match="same command"):
         list(progress.resuming(start))
+
+
+def test_a_job_that_gets_further_outlasts_any_number_of_deaths_and_tells_each_failure_once(
+    monkeypatch,
+):
+    lives = iter(range(1, 31))
+
+    def start():
+        for line in range(life := next(lives)):
+            yield CrawlResponse(progress=Progress(done=line, failures=[Failure(origin=str(line))]))
+        if life < 30:
+            raise UnavailableError("Gone.")
+
+    monkeypatch.setattr(progress.time, "sleep", lambda _: None)
+    updates = progress.resuming(start, repeats=True)
+    told = [int(failure.origin) for update in updates for failure in update.progress.failures]
+    assert told == list(range(30))

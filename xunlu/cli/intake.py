@@ -1,6 +1,7 @@
 """The commands that send documents through the pipeline."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,13 @@ from xunlu.errors import ConflictError
 from xunlu.files import send_files
 from xunlu.settings import Settings
 from xunlu.stack import connected
-from xunlu.v1.crawler_pb2 import AnalyzeFilesRequest, ImportFilesRequest, ReindexRequest
+from xunlu.v1.crawler_pb2 import (
+    AnalyzeFilesRequest,
+    ImportFilesRequest,
+    ImportFilesResponse,
+    ReindexRequest,
+    ReindexResponse,
+)
 
 
 @click.command()
@@ -60,12 +67,18 @@ def import_files(settings: Settings, files: list[Path], city: str, keep_all: boo
     A bad row is reported and the others go in.
     """
     files = document_files(files)
-    requests = (
-        ImportFilesRequest(chunk=chunk, city=city, keep_all=keep_all) for chunk in send_files(files)
-    )
     size = sum(file.stat().st_size for file in files)
+
+    def send() -> Iterator[ImportFilesResponse]:
+        return client.crawler.ImportFiles(
+            ImportFilesRequest(chunk=chunk, city=city, keep_all=keep_all)
+            for chunk in send_files(files)
+        )
+
     with connected(settings) as client, advice.on_job(client, city):
-        progress, failures = follow("Importing", client.crawler.ImportFiles(requests), size)
+        # A pipe cannot be read again.
+        updates = resuming(send, repeats=True) if all(map(Path.is_file, files)) else send()
+        progress, failures = follow("Importing", updates, size)
         click.echo(summary(progress))
     if failures and not progress.indexed:
         raise click.ClickException("Nothing was indexed.")
@@ -103,7 +116,13 @@ def analyze(settings: Settings, files: list[Path], city: str) -> None:
 @click.option("--places-only", is_flag=True, help="Only place the stored tetrads again.")
 @click.pass_obj
 def reindex(settings: Settings, places_only: bool) -> None:
+    request = ReindexRequest(places_only=places_only)
+
+    def carry_on() -> Iterator[ReindexResponse]:
+        for update in client.crawler.Reindex(request):
+            request.resume_token = update.resume_token
+            yield update
+
     with connected(settings) as client:
-        updates = client.crawler.Reindex(ReindexRequest(places_only=places_only))
-        progress, _ = follow("Reindexing", updates)
+        progress, _ = follow("Reindexing", resuming(carry_on, repeats=places_only))
     click.echo(summary(progress))

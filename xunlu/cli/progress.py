@@ -20,7 +20,7 @@ PAGES_SHOWN = 3
 """Failed pages of one reason. They are only examples."""
 LOG_SECONDS = 10
 RESUME_ATTEMPTS = 8
-"""For a whole job, so that a page that brings the crawler down cannot hold a command for ever."""
+"""In a row that get no further, so a page that brings crawlers down cannot hold a command."""
 
 
 class Update(Protocol):
@@ -86,24 +86,33 @@ def follow(
     return progress, len(failures)
 
 
-def resuming(start: Callable[[], Iterable[_Update]]) -> Iterator[_Update]:
-    """The updates of a crawl or a visit, which is asked for again if the crawler restarts."""
-    attempts, begun = RESUME_ATTEMPTS, False
+def resuming(start: Callable[[], Iterable[_Update]], *, repeats: bool = False) -> Iterator[_Update]:
+    """The updates of a job, which is asked for again if its crawler goes away.
+
+    A job that `repeats` starts from its beginning, so the failures that it has told are dropped.
+    """
+    attempts, furthest, told = RESUME_ATTEMPTS, -1, 0
     while True:
+        known = told if repeats else 0
         try:
             for update in start():
-                begun = True
+                failures = update.progress.failures
+                repeated = min(known, len(failures))
+                del failures[:repeated]
+                known, told = known - repeated, told + len(failures)
+                if update.progress.done > furthest:
+                    attempts, furthest = RESUME_ATTEMPTS, update.progress.done
                 yield update
             return
         except UnavailableError as error:
-            if not begun:
+            if furthest < 0:
                 raise
             if not attempts:
                 raise UnavailableError(
-                    f"{error}\nNothing is lost: the same command carries on from here."
+                    f"{error}\nNothing is lost: the same command finishes the work."
                 ) from error
             if attempts == RESUME_ATTEMPTS:
-                print("The crawler went away. Carrying on once it is back.", file=sys.stderr)
+                print(plain(f"{error} Trying again."), file=sys.stderr)
             attempts -= 1
             time.sleep(1)
 
