@@ -44,9 +44,22 @@ def found():
     return search
 
 
-@pytest.fixture(scope="module", params=["tantivy", "whoosh"])
+@pytest.fixture(
+    scope="module",
+    params=["tantivy", "whoosh", pytest.param("opensearch", marks=pytest.mark.cluster)],
+)
 def engine(request):
-    return request.param
+    if request.param != "opensearch":
+        yield request.param
+        return
+    cluster = request.getfixturevalue("opensearch")
+    with pytest.MonkeyPatch.context() as variables:
+        variables.setenv("XUNLU_OPENSEARCH_URL", cluster.url)
+        variables.setenv("XUNLU_OPENSEARCH_INDEX", "suite")
+        variables.setenv("XUNLU_OPENSEARCH_SHARDS", "2")
+        variables.setenv("XUNLU_OPENSEARCH_REPLICAS", "0")
+        yield request.param
+    cluster.ask("DELETE", "/suite-*")
 
 
 @pytest.fixture(scope="module")

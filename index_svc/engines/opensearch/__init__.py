@@ -6,6 +6,7 @@ would create a new one, which would pass for whole.
 """
 
 import hashlib
+import logging
 import re
 import secrets
 from collections.abc import Iterable, Iterator
@@ -29,6 +30,8 @@ _CHECKPOINT = "checkpoint"
 """The id of an empty document, whose version is the sequence number last applied."""
 _POINT_KEPT = "30m"
 """How long a point in time outlives a replica that died holding it."""
+
+log = logging.getLogger(__name__)
 
 
 class Texts:
@@ -76,7 +79,8 @@ class Texts:
 class OpenSearchEngine(Texts):
     def __init__(self, settings: Settings, source: str, generation: str = "") -> None:
         """`source` identifies the database, and `generation` changes when it is restored."""
-        self._family = f"{settings.opensearch_index}-{_digest(source)}"
+        self._name = settings.opensearch_index
+        self._family = f"{self._name}-{_digest(source)}"
         self._definition = definition(settings.opensearch_shards, settings.opensearch_replicas)
         super().__init__(Nodes(settings), f"{self._family}-v{fields.FORMAT}-{_digest(generation)}")
 
@@ -148,7 +152,13 @@ class OpenSearchEngine(Texts):
 
         Later formats and the last earlier one stay, for the replicas that run another version.
         """
-        indexes = self._nodes.ask("GET", f"/{self._family}-v*/_alias")
+        indexes = self._nodes.ask("GET", f"/{self._name}-*/_alias")
+        if others := [name for name in indexes if not name.startswith(self._family)]:
+            log.warning(
+                "OpenSearch also holds %s, built from another database or before a restore. "
+                "Delete what no installation uses.",
+                ", ".join(others),
+            )
         named = re.compile(rf"{self._family}-v(\d+)-\w+-\w+")
         formats = {name: int(found[1]) for name in indexes if (found := named.fullmatch(name))}
         earlier = max((each for each in formats.values() if each < fields.FORMAT), default=0)

@@ -3,6 +3,7 @@
 import logging
 import ssl
 import time
+from base64 import b64encode
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -19,7 +20,7 @@ from xunlu.errors import (
 )
 from xunlu.settings import Settings
 
-READ_SECONDS = 15.0
+READ_SECONDS = 10.0
 """After which a node is taken for frozen, and another is asked."""
 WRITE_SECONDS = 60.0
 """Longer than the cluster takes to give up on a frozen node, for which a write waits."""
@@ -28,6 +29,7 @@ _PAUSES = (0.05, 0.2, 0.5, 1.0, 2.0)
 _SHUNNED_SECONDS = 5
 """A node that failed is left alone so long, and twice as long after each further failure."""
 _CONNECTIONS = 32
+_PORTS = {"http": 80, "https": 443}
 
 log = logging.getLogger(__name__)
 logging.getLogger("opensearch").setLevel(logging.ERROR)  # it logs every request, and tracebacks
@@ -57,13 +59,15 @@ class Nodes:
         path: str,
         body: object = None,
         *,
-        seconds: float = READ_SECONDS,
+        seconds: float | None = None,
         tolerated: str = "",
         **params: str,
     ) -> Any:
         """The answer, or None for an error of the `tolerated` type."""
         payload = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
-        deadline = time.monotonic() + 2 * seconds
+        seconds = seconds or READ_SECONDS
+        # One frozen node can use up two tries: its own, and that of a node which waits for it.
+        deadline = time.monotonic() + 2.5 * seconds
         tries = 0
         while True:
             try:
@@ -108,7 +112,7 @@ class Nodes:
             return OverloadedError(f"{where} is overloaded or its disk is full: {cause}")
         if status == 401 or (status == 403 and error.error != "cluster_block_exception"):
             return ConflictError(
-                f"{where} denies access ({status}). Check opensearch_user and opensearch_password."
+                f"{where} denies access: {cause}. Check opensearch_user and opensearch_password."
             )
         if status >= 500 or (status == 404 and error.error == "search_phase_execution_exception"):
             return UnavailableError(f"{where} cannot answer in full: {cause}")
@@ -147,8 +151,9 @@ def _cause(error: TransportError) -> str:
 def _host(url: str, settings: Settings) -> dict[str, Any]:
     try:
         parts = urlsplit(url)
-        port = parts.port or {"http": 80, "https": 443}[parts.scheme]
-        is_valid = parts.scheme in ("http", "https") and parts.hostname and "@" not in parts.path
+        port = parts.port or _PORTS[parts.scheme]
+        # A password with a bare / or # in it would leave its start to be taken for the port.
+        is_valid = parts.scheme in _PORTS and parts.hostname and "@" not in "".join(parts[2:])
     except (ValueError, KeyError):
         is_valid = False
     if not is_valid:  # it may hold a password, so it is not repeated
@@ -158,7 +163,9 @@ def _host(url: str, settings: Settings) -> dict[str, Any]:
         )
     host: dict[str, Any] = {"host": parts.hostname, "port": port, "url_prefix": parts.path}
     if user := settings.opensearch_user or unquote(parts.username or ""):
-        host["http_auth"] = (user, settings.opensearch_password or unquote(parts.password or ""))
+        pair = f"{user}:{settings.opensearch_password or unquote(parts.password or '')}"
+        # The client's own `http_auth` fails on a password that is not Latin-1.
+        host["headers"] = {"authorization": f"Basic {b64encode(pair.encode()).decode()}"}
     if parts.scheme == "https":
         host |= {"use_ssl": True, "ssl_context": _trust(settings)}
     elif settings.opensearch_ca_file:

@@ -1,8 +1,7 @@
 """Counting, matching and scoring, in requests that stay within OpenSearch's default limits."""
 
 import zlib
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -55,17 +54,28 @@ class Snapshot:
     def best(self, query: Query, scoring: Sequence[Query], limit: int) -> dict[int, float]:
         if clauses(query) + len(scoring) <= _CLAUSES:
             return self._best(query, scoring, limit)
-        # A score is a sum, so it can be had in parts, for all that are among some part's best.
         if clauses(query) > _CLAUSES // 2:
             query = Among(self.numbers(query).tolist())
-        parts = list(pieces(scoring, _CLAUSES // 2)) or [scoring]
-        leaders = [self._best(query, part, max(limit, _HITS_A_PAGE)) for part in parts]
-        candidates = set().union(*leaders)
-        scores: Counter[int] = Counter()
-        for part, found in zip(parts, leaders, strict=True):
-            rest = candidates - found.keys()
-            scores.update(found | self._best(Among(rest), part, len(rest)))
-        return _first(scores, limit)
+        return self._best_in_parts(query, list(pieces(scoring, _CLAUSES // 2)) or [[]], limit)
+
+    def _best_in_parts(
+        self, query: Query, parts: list[Sequence[Query]], limit: int
+    ) -> dict[int, float]:
+        """Sum the parts for the leaders of each, going deeper until no other can outdo them."""
+        depth = 4 * max(limit, 1)
+        while True:
+            leaders = [self._best(query, part, depth) for part in parts]
+            candidates = set().union(*leaders)
+            scores = dict.fromkeys(candidates, 0.0)
+            for part, found in zip(parts, leaders, strict=True):
+                rest = candidates - found.keys()
+                for number, score in (found | self._best(Among(rest), part, len(rest))).items():
+                    scores[number] += score
+            best = _first(scores, limit)
+            ceiling = sum(min(found.values()) for found in leaders if len(found) == depth)
+            if min(best.values(), default=0) >= ceiling:
+                return best
+            depth *= 4
 
     def _numbers_in_parts(self, query: Query) -> Array:
         if isinstance(query, Not):
@@ -115,5 +125,5 @@ class Snapshot:
         )
 
 
-def _first(scores: Any, limit: int) -> dict[int, float]:
+def _first(scores: Mapping[int, float], limit: int) -> dict[int, float]:
     return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0]))[:limit])
