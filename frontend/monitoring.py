@@ -30,7 +30,7 @@ def monitoring(server: Flask, settings: Settings) -> Iterator[None]:
             written = MessageToJson(found, preserving_proto_field_name=True)
             return Response(written, mimetype="application/json")
 
-        server.wsgi_app = _observing(server, server.wsgi_app)  # type: ignore[method-assign]
+        server.wsgi_app = _observing(server, server.wsgi_app)  # type: ignore[assignment]
         yield
 
 

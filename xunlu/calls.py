@@ -1,4 +1,4 @@
-"""Each call that a service or the page answers is counted, timed and logged under its request id."""
+"""Each call to a service or the page is counted, timed and logged under its request id."""
 
 import logging
 import time

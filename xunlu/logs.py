@@ -107,7 +107,7 @@ class _Stderr(logging.StreamHandler[TextIO]):
                     os.dup2(fresh.fileno(), descriptor)
         super().emit(record)
 
-    def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
+    def handleError(self, record: logging.LogRecord) -> None:
         """Lose the line, as on a full disk. The default would print its arguments unredacted."""
 
 

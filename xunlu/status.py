@@ -10,10 +10,11 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from xunlu import access, calls, metrics, process
 from xunlu.errors import XunluError
@@ -29,7 +30,7 @@ SERVICE_NAME = "xunlu.v1.StatusService"
 PATIENCE = 5.0
 """Seconds to wait for a service's gauges. Prometheus gives a scrape ten."""
 
-_STARTED = datetime.now(UTC)
+_STARTED = Timestamp(seconds=int(time.time()))
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ class _Findings(NamedTuple):
 
 
 class Monitor(StatusServiceServicer):
-    """A servicer with gauges has a method `readings`, which yields them and any problem in words."""
+    """A servicer may have a method `readings`, which yields gauges and any problem in words."""
 
     def __init__(
         self, service: Service, settings: Settings, servicer: object, storage: "Storage | None"

@@ -1,13 +1,14 @@
 """The commands that keep sites current."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from functools import partial
 from time import time
 from typing import Any
 
 import click
 
+from xunlu import tracing
 from xunlu.cities import Cities
 from xunlu.cli import advice, arguments, crawling, health
 from xunlu.cli.output import json_form, plain, print_facts, print_json, print_table, tell
@@ -175,7 +176,7 @@ def visit(settings: Settings, which: Sequence[str], due: bool, everything: bool)
 
     Exits with 1 if one is blocked or down. If it is stopped, the same command resumes.
     """
-    with ThreadPoolExecutor(VISITS_AT_ONCE) as threads, connected(settings) as client:
+    with tracing.Threads(VISITS_AT_ONCE) as threads, connected(settings) as client:
         if not (known := _sources(client)):
             raise NotFoundError(_NO_SOURCES)
         chosen = [find_source(known, each) for each in which] or known

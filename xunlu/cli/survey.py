@@ -1,5 +1,6 @@
 """Asking every replica of every service how it is, all at once."""
 
+import ssl
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -95,16 +96,16 @@ def _ask_page(settings: Settings, url: str, address: str) -> GetStatusResponse:
     headers = {"Host": page.netloc.decode()}
     if token := settings.read_token or settings.token:
         headers["Authorization"] = f"Bearer {token}"
-    verify = httpx.create_ssl_context() if page.scheme == "https" else False
-    if verify and (authority := settings.path("tls_ca_file") or settings.path("tls_cert_file")):
-        verify.load_verify_locations(authority)
     try:
+        verify = ssl.create_default_context()
+        if authority := settings.path("tls_ca_file") or settings.path("tls_cert_file"):
+            verify.load_verify_locations(authority)
         with httpx.Client(verify=verify, trust_env=False, timeout=DEADLINE) as http:
             name = {"sni_hostname": page.host}
             answer = http.get(
                 f"{page.scheme}://{address}/statusz", headers=headers, extensions=name
             )
-    except httpx.HTTPError as error:
+    except (httpx.HTTPError, OSError) as error:
         raise UnavailableError(f"The page could not answer: {error}") from error
     if not answer.is_success:
         kind = UnavailableError if answer.is_server_error else XunluError

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from contextlib import ExitStack
 
+from xunlu import tracing
 from xunlu.client import Client
 from xunlu.errors import RefusedError, XunluError
 from xunlu.v1.crawler_pb2 import VisitSourceRequest
@@ -37,4 +38,4 @@ class Visits:
             except XunluError as error:  # the source's health shows it
                 log.info("source %s: %s", source, error)
 
-        threading.Thread(target=follow, daemon=True).start()
+        threading.Thread(target=tracing.carrying(follow), daemon=True).start()
