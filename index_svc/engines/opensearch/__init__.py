@@ -1,8 +1,8 @@
 """OpenSearch, the engine whose texts all replicas share.
 
-A database's texts are behind the alias `NAME-SOURCE-vFORMAT-GENERATION`, so that no replica can
-read those of another database or format. Only aliases are written to: a write to a deleted index
-would create a new one, which would pass for whole.
+Searches go to the alias `NAME-SOURCE-vFORMAT`, so that no replica can read the texts of another
+database or format. Writes go to a second alias, which is the index's own for life. A write to the
+name of a deleted index would create a new one, which would pass for whole.
 """
 
 import hashlib
@@ -12,84 +12,42 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-import msgspec
-
 from index_svc import fields
-from index_svc.engines.bitmap import position
-from index_svc.engines.opensearch.layout import Json, definition
+from index_svc.engines.opensearch.layout import definition
 from index_svc.engines.opensearch.nodes import WRITE_SECONDS, Nodes, TextsLostError
 from index_svc.engines.opensearch.snapshot import Snapshot
+from index_svc.engines.opensearch.texts import CHECKPOINT, Texts, writing_alias
 from xunlu.errors import XunluError
-from xunlu.limits import MIB
 from xunlu.settings import Settings
 
-__all__ = ["OpenSearchEngine", "TextsLostError"]
+__all__ = ["OpenSearchEngine", "Texts", "TextsLostError"]
 
-_BULK_BYTES = 5 * MIB
-_CHECKPOINT = "checkpoint"
-"""The id of an empty document, whose version is the sequence number last applied."""
 _POINT_KEPT = "30m"
 """How long a point in time outlives a replica that died holding it."""
 
 log = logging.getLogger(__name__)
 
 
-class Texts:
-    """The texts behind one alias."""
-
-    def __init__(self, nodes: Nodes, alias: str) -> None:
-        self._nodes = nodes
-        self._alias = alias
-
-    def write(
-        self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text]], sequence: int
-    ) -> None:
-        """Bring texts to what they were at a sequence number, unless they are newer already.
-
-        A deleted text leaves an empty document, since OpenSearch soon forgets the version of a
-        real deletion, and a writer that was frozen could then bring the text back.
-        """
-        gone = set(deleted)
-
-        def documents() -> Iterator[tuple[int | str, Json]]:
-            for number, text in texts:
-                gone.discard(number)
-                yield number, {**text, **position(number)}
-            yield from ((number, {}) for number in gone)
-
-        self._send(documents(), sequence, refresh="true")
-        self._send([(_CHECKPOINT, {})], sequence, refresh="false")
-
-    def _send(
-        self, documents: Iterable[tuple[int | str, Json]], version: int, refresh: str
-    ) -> None:
-        for bulk in _bulks(documents, version):
-            self._nodes.ask(
-                "POST",
-                f"/{self._alias}/_bulk",
-                bulk,
-                seconds=WRITE_SECONDS,
-                timeout="5s",  # for a shard that has no primary
-                refresh=refresh,
-                require_alias="true",
-                filter_path="error,errors,items.*.status,items.*.error",
-            )
-
-
 class OpenSearchEngine(Texts):
-    def __init__(self, settings: Settings, source: str, generation: str = "") -> None:
-        """`source` identifies the database, and `generation` changes when it is restored."""
+    """It writes to the index that it last built or asked `applied` of.
+
+    Changes since one index's checkpoint would leave a gap in another that had taken its place.
+    """
+
+    def __init__(self, settings: Settings, source: str) -> None:
+        """`source` is the identity of the database."""
         self._name = settings.opensearch_index
-        self._family = f"{self._name}-{_digest(source)}"
+        self._family = f"{self._name}-{hashlib.sha256(source.encode()).hexdigest()[:12]}"
+        self._alias = f"{self._family}-v{fields.FORMAT}"
         self._definition = definition(settings.opensearch_shards, settings.opensearch_replicas)
-        super().__init__(Nodes(settings), f"{self._family}-v{fields.FORMAT}-{_digest(generation)}")
+        super().__init__(Nodes(settings), self._alias)
 
     def applied(self) -> int | None:
         """The sequence number up to which texts are searchable, or None if there is no index."""
+        path = f"/{self._alias}/_doc/{CHECKPOINT}"
         with suppress(TextsLostError):
-            if found := self._nodes.ask(
-                "GET", f"/{self._alias}/_doc/{_CHECKPOINT}", preference="_local"
-            ):
+            if found := self._nodes.ask("GET", path, preference="_local"):
+                self._index = found["_index"]
                 return int(found["_version"])
         return None
 
@@ -102,11 +60,11 @@ class OpenSearchEngine(Texts):
         self._nodes.ask(
             "PUT",
             f"/{index}",
-            self._definition | {"aliases": {f"{index}-draft": {}}},
+            self._definition | {"aliases": {writing_alias(index): {}}},
             seconds=WRITE_SECONDS,
             tolerated="resource_already_exists_exception",
         )
-        draft = Texts(self._nodes, f"{index}-draft")
+        draft = Texts(self._nodes, index)
         draft.write([], [], 0)
         yield draft
         swap = [
@@ -114,6 +72,7 @@ class OpenSearchEngine(Texts):
             {"add": {"index": index, "alias": self._alias}},
         ]
         self._nodes.ask("POST", "/_aliases", {"actions": swap}, seconds=WRITE_SECONDS)
+        self._index = index
         self._drop(outdated)
 
     @contextmanager
@@ -139,10 +98,13 @@ class OpenSearchEngine(Texts):
         """Green; yellow while a shard lacks a copy; red if one is missing or no node answers."""
         with suppress(XunluError):
             path = f"/_cluster/health/{self._alias}"
-            return str(
-                self._nodes.ask("GET", path, seconds=2, local="true", timeout="0s")["status"]
-            )
+            found = self._nodes.ask("GET", path, seconds=2, local="true", timeout="0s")
+            return str(found["status"])
         return "red"
+
+    def discard(self) -> None:
+        """Drop the indexes of this database, in every format."""
+        self._drop(self._nodes.ask("GET", f"/{self._family}-v*/_alias"))
 
     def close(self) -> None:
         self._nodes.close()
@@ -159,7 +121,7 @@ class OpenSearchEngine(Texts):
                 "Delete what no installation uses.",
                 ", ".join(others),
             )
-        named = re.compile(rf"{self._family}-v(\d+)-\w+-\w+")
+        named = re.compile(rf"{self._family}-v(\d+)-\w+")
         formats = {name: int(found[1]) for name in indexes if (found := named.fullmatch(name))}
         earlier = max((each for each in formats.values() if each < fields.FORMAT), default=0)
         return {
@@ -171,19 +133,3 @@ class OpenSearchEngine(Texts):
     def _drop(self, indexes: Iterable[str]) -> None:
         for index in indexes:
             self._nodes.ask("DELETE", f"/{index}", seconds=WRITE_SECONDS, ignore_unavailable="true")
-
-
-def _bulks(documents: Iterable[tuple[int | str, Json]], version: int) -> Iterator[bytes]:
-    encoder, bulk = msgspec.json.Encoder(), bytearray()
-    for key, document in documents:
-        action = {"index": {"_id": str(key), "version": version, "version_type": "external_gte"}}
-        bulk += encoder.encode_lines([action, document])
-        if len(bulk) >= _BULK_BYTES:
-            yield bytes(bulk)
-            bulk.clear()
-    if bulk:
-        yield bytes(bulk)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]

@@ -37,6 +37,7 @@ def test_a_password_may_be_a_setting_or_in_the_url(guarded, engine_at, built, ho
     built({1: "a"})
     ca_file = str(tmp_path / "ca.pem")
     writer = engine_at(f"https://{guarded}", user="me", password=PASSWORD, ca_file=ca_file)
+    assert writer.applied() == 1
     writer.write([], [(2, {"text": "a"})], 2)
     reader = engine_at(f"https://me:{quote(PASSWORD, safe='')}@{guarded}", ca_file=ca_file)
     assert holders(reader, "a") == [1, 2]

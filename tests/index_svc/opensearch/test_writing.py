@@ -1,7 +1,6 @@
 import pytest
 
 from index_svc import fields
-from index_svc.engines import opensearch as module
 from index_svc.engines.opensearch import TextsLostError
 from xunlu.errors import OverloadedError
 
@@ -14,7 +13,7 @@ def indexes(opensearch, name):
 
 
 def test_a_late_writer_undoes_nothing(built, holders, monkeypatch):
-    monkeypatch.setattr(module, "_BULK_BYTES", 1)
+    monkeypatch.setattr("index_svc.engines.opensearch.texts._BULK_BYTES", 1)
     engine = built({1: "old", 2: "old", 3: "old"})
     for _ in range(2):
         engine.write([2], [(1, {"text": "new"}), (3, {"text": "new"})], 2**40)
@@ -46,6 +45,17 @@ def test_a_builder_that_was_overtaken_cannot_swap(built, holders):
     assert holders(engine, "a") == [2]
 
 
+def test_a_writer_that_missed_a_swap_leaves_no_gap(built, holders):
+    late = built({1: "a"})
+    late.write([], [(2, {"text": "a"})], 2)
+    rebuilt = built({1: "a"})
+    with pytest.raises(TextsLostError):
+        late.write([], [(3, {"text": "a"})], 3)
+    assert late.applied() == 1
+    late.write([], [(2, {"text": "a"}), (3, {"text": "a"})], 3)
+    assert holders(rebuilt, "a") == [1, 2, 3]
+
+
 def test_the_last_format_stays_for_replicas_not_yet_upgraded(built, holders, monkeypatch):
     engines = {}
     for version in (1, 2, 4, 2):
@@ -63,6 +73,8 @@ def test_another_databases_index_is_named_but_neither_read_nor_dropped(
     theirs = built({2: "a"}, source="another")
     assert (holders(ours, "a"), holders(theirs, "a")) == ([1], [2])
     assert first in caplog.text
+    theirs.discard()
+    assert indexes() == [first]
 
 
 def test_a_deleted_index_is_never_taken_for_an_empty_one(built, opensearch, holders, indexes):
