@@ -144,6 +144,7 @@ def serve(settings: Settings) -> Iterator[str]:
             GeoService(gazetteer, turns, client, settings.overpass_url),
             add_GeoServiceServicer_to_server,
             settings,
+            storage,
         ) as address,
     ):
         warm_up(_load_tables)

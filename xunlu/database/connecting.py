@@ -29,9 +29,11 @@ _DEFAULTS = {
     "target_session_attrs": "read-write",
 }
 # The server, in turn, frees the locks of a machine that vanishes.
+# A plan that was kept from when a table was small would read all of it once it is large.
 _SESSION = f"""
     SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
     SET default_transaction_isolation = 'read committed'; SET jit = off;
+    SET plan_cache_mode = force_custom_plan;
     SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'
 """
 

@@ -14,7 +14,8 @@ from xunlu.errors import ConflictError
 
 
 @contextmanager
-def open_file(store: Store, path: Path) -> Iterator[sa.Engine]:
+def claim_file(path: Path) -> Iterator[None]:
+    """Keep every other Xunlu from opening the file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.with_suffix(".lock").open("w") as lock:
         try:
@@ -24,6 +25,12 @@ def open_file(store: Store, path: Path) -> Iterator[sa.Engine]:
                 f"{path} is in use by another process. Stop it, or choose another --data-dir. "
                 "Replicas share a database only through XUNLU_DATABASE_URL."
             ) from None
+        yield
+
+
+@contextmanager
+def open_file(store: Store, path: Path) -> Iterator[sa.Engine]:
+    with claim_file(path):
         engine = sa.create_engine(
             sa.URL.create("sqlite", database=str(path)),
             connect_args={"timeout": 60},

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from xunlu.database.failures import LockTakenError
 from xunlu.database.sqlite import open_file
-from xunlu.database.store import Store
+from xunlu.database.store import GENERATION, Store
 from xunlu.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ class Storage:
         """Whether other replicas may be using the same stores."""
         self.stores: dict[Store, sa.Engine] = {}
         """Those that are open now."""
+        self.generations: dict[Store, int] = {}
+        """Of each shared store, from before anything was read from it."""
         self._url = url
         self._locks: dict[str, threading.Lock] = {}
 
@@ -41,6 +43,8 @@ class Storage:
             if self.shared:
                 stack.callback(self._hang_up_if_idle)
                 engine = self._server.open(store)
+                with engine.connect() as connection:
+                    self.generations[store] = connection.execute(GENERATION.select()).scalar_one()
             else:
                 engine = stack.enter_context(open_file(store, self.directory / store.file))
             self.stores[store] = engine

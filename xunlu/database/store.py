@@ -17,6 +17,8 @@ FORMATS = sa.Table(
     sa.Column("store", sa.Text, primary_key=True),
     sa.Column("version", sa.Integer, nullable=False),
 )
+GENERATION = sa.Table("generation", sa.MetaData(), sa.Column("number", sa.Integer, nullable=False))
+"""How often a restore has replaced the store. Only PostgreSQL has it."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,9 @@ def prepare(store: Store, engine: sa.Engine, where: str) -> None:
             FORMATS.create(connection, checkfirst=True)
             store.tables.create_all(connection)
             connection.execute(FORMATS.insert().values(store=store.name, version=store.version))
+            if connection.dialect.name == "postgresql":
+                GENERATION.create(connection)
+                connection.execute(GENERATION.insert().values(number=0))
         else:
             for migrate in store.migrations[stored - 1 :]:
                 migrate(connection)
