@@ -1,0 +1,137 @@
+"""`xunlu backup`, `restore` and `migrate`, as a user runs them."""
+
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler
+
+import pytest
+
+from benchmarks.cluster.stack import running
+from crawler_svc.crawl.books import MAX_PAGES_IN_FLIGHT
+from xunlu.demo import GAZETTEER
+from xunlu.v1.geo_pb2 import GetGazetteerStatsRequest
+from xunlu.v1.index_pb2 import SearchRequest
+
+NOTICES = 40
+NOTICE = "<p>因道路施工，桂林市解放东路{}号门前封闭，实行交通管制，请车辆绕行东华路。</p>"
+LIST = "".join(f'<li><a href="/{n}.html">关于道路封闭施工的通告</a>' for n in range(NOTICES))
+LATER = "因桥梁维修，桂林市滨江路即日起封闭施工，请车辆绕行中山中路。"
+
+
+def found(xunlu):
+    return {tetrad["id"] for tetrad in xunlu.search("")}
+
+
+def test_a_running_stack_goes_back_to_its_backup(xunlu, notices, tmp_path):
+    file, later = tmp_path / "xunlu.zip", tmp_path / "later.txt"
+    later.write_text(LATER)
+    with xunlu.running("up"):
+        assert "nothing to back up" in xunlu("backup", file, status=1).stderr
+        xunlu("import", notices)
+        xunlu("route", "save", "早班", "解放东路", "--city", "桂林")
+        exported = xunlu.records("export")
+        counts = xunlu("backup", file).stdout
+        assert "--replace" in xunlu("backup", file, status=1).stderr
+        assert xunlu("restore", "--check", file).stdout == counts
+
+        xunlu("import", later)
+        xunlu("gazetteer", "import", GAZETTEER)
+        xunlu("route", "remove", "早班")
+        assert "--replace" in xunlu("restore", file, status=1).stderr
+        (cut := tmp_path / "cut.zip").write_bytes(file.read_bytes()[:-30])
+        assert "cut short" in xunlu("restore", "--replace", cut, status=1).stderr
+        assert len(found(xunlu)) == 3
+
+        processes = xunlu.processes()
+        assert xunlu("restore", "--replace", file).stdout == counts
+        assert found(xunlu) == {"works", "metro"}
+        assert xunlu.records("export") == exported
+        assert "早班" in xunlu("route", "list").stdout
+        assert xunlu.records("gazetteer", "list", "--json")[0]["files"] == []
+        xunlu("import", later)
+        assert len(found(xunlu)) == 3
+        assert xunlu.processes() == processes
+
+
+def test_samples_stay_known_as_samples(xunlu, command_on, notices, tmp_path):
+    xunlu("import", notices)
+    (xunlu.directory / "samples").touch()
+    xunlu("backup", tmp_path / "xunlu.zip")
+    other = command_on(tmp_path / "other")
+    assert "made-up samples" in other("restore", tmp_path / "xunlu.zip").stderr
+    assert (other.directory / "samples").exists()
+
+
+def test_a_backup_in_mid_crawl_is_crawled_to_the_end(
+    xunlu, command_on, serve_http, database_url, tmp_path
+):
+    pages = {"/": LIST} | {f"/{n}.html": NOTICE.format(n) for n in range(NOTICES)}
+    asked, midway, backed_up = [], threading.Event(), threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            if len(asked) == NOTICES * 3 // 4:
+                midway.set()
+                backed_up.wait(60)
+            self.send_response(200 if self.path in pages else 404)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.end_headers()
+            self.wfile.write(pages.get(self.path, "").encode())
+
+        def log_message(self, *_):
+            pass
+
+    site = serve_http(Handler)
+    crawl = ["crawl", site, "--allow-private", "--delay", "0"]
+    with subprocess.Popen([*xunlu.command, *crawl], env=xunlu.environment) as command:
+        assert midway.wait(120)
+        xunlu("backup", tmp_path / "xunlu.zip")
+        backed_up.set()
+    assert command.returncode == 0
+
+    other = command_on(tmp_path / "other", XUNLU_DATABASE_URL=database_url)
+    other("restore", tmp_path / "xunlu.zip")
+    asked.clear()
+    assert f"{NOTICES} indexed" in other(*crawl).stdout
+    assert len([path for path in asked if path in pages]) <= NOTICES // 2 + MAX_PAGES_IN_FLIGHT
+    urls = sorted(tetrad["topic"]["url"] for tetrad in other.records("export"))
+    assert urls == sorted(site + path for path in pages if path != "/")
+
+
+def test_a_move_needs_a_cluster_data_and_a_stack_at_rest(xunlu, command_on):
+    assert "XUNLU_DATABASE_URL" in xunlu("migrate", status=1).stderr
+    moving = command_on(xunlu.directory, XUNLU_DATABASE_URL="postgresql:///never-reached")
+    assert "nothing to move" in moving("migrate", status=1).stderr
+    with xunlu.running("up"):
+        assert "Stop it first" in moving("migrate", status=1).stderr
+
+
+@pytest.mark.cluster
+def test_every_replica_of_a_running_cluster_takes_a_move_and_a_restore(
+    xunlu, command_on, notices, postgres, tmp_path
+):
+    xunlu("gazetteer", "import", GAZETTEER)
+    xunlu("import", notices)
+    (later := tmp_path / "later.txt").write_text(LATER)
+    counts = {"nlp": 1, "geo": 2, "index": 2, "crawler": 2}
+    variables = {"XUNLU_DATABASE_URL": postgres.new_database(), "XUNLU_TOKEN": "t" * 32}
+
+    def assert_all_hold(tetrads):
+        for index, geo in zip(stack["index"], stack["geo"], strict=True):
+            with stack.client(index=index, geo=geo) as client:
+                assert len(client.index.Search(SearchRequest()).hits) == tetrads
+                assert client.geo.GetGazetteerStats(GetGazetteerStatsRequest()).places
+
+    with running(tmp_path / "cluster", counts, **variables) as stack:
+        remote = command_on(xunlu.directory, **stack.environment | {"XUNLU_DATABASE_URL": ""})
+        remote("migrate")
+        assert_all_hold(2)
+        remote("backup", tmp_path / "cluster.zip")
+        remote("import", later)
+        assert_all_hold(3)
+        remote("restore", "--replace", tmp_path / "cluster.zip")
+        assert_all_hold(2)
+        assert remote.records("export") == xunlu.records("export")
+        remote("import", later)
+        assert_all_hold(3)

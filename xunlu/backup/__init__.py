@@ -1,0 +1,1 @@
+"""Backup, restore and the move to a cluster. Every store travels as a SQLite file."""
