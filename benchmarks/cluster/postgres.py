@@ -5,7 +5,6 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
@@ -17,15 +16,16 @@ from typing import Any
 import psycopg
 from psycopg.pq import PGconn, Ping
 
+from benchmarks.cluster.stack import reserved_port
+
 START_SECONDS = 120
 
 
 class Postgres:
-    def __init__(self, folder: Path, settings: dict[str, object]) -> None:
+    def __init__(self, folder: Path, port: int, settings: dict[str, object]) -> None:
         self.folder = folder
         self.password = secrets.token_hex(8)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port: int = probe.getsockname()[1]
+        self.port = port
         self._settings = {"listen_addresses": "127.0.0.1", "unix_socket_directories": ""} | settings
         self._numbers = itertools.count(1)
         self._process: subprocess.Popen[bytes] | None = None
@@ -88,8 +88,11 @@ class Postgres:
 @contextmanager
 def running_postgres(parent: Path | None = None, **settings: object) -> Iterator[Postgres]:
     """Start a server with its folder in `parent`, and with settings such as `fsync="off"`."""
-    with tempfile.TemporaryDirectory(prefix="xunlu-postgres-", dir=parent) as folder:
-        server = Postgres(Path(folder), settings)
+    with (
+        tempfile.TemporaryDirectory(prefix="xunlu-postgres-", dir=parent) as folder,
+        reserved_port() as port,
+    ):
+        server = Postgres(Path(folder), port, settings)
         try:
             server.start()
             yield server

@@ -19,7 +19,7 @@ RESTART_SECONDS = 10.0
 _PAUSE_SECONDS = 0.1
 
 # The URL may overrule these. A server that vanishes without a word is given up in about 20 s.
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "fallback_application_name": "xunlu",
     "connect_timeout": 5,
     "keepalives_idle": 5,

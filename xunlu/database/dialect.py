@@ -56,11 +56,11 @@ class _Definitions(PGDDLCompiler):
         rest = re.sub(r"^ SERIAL\b", " BIGSERIAL", rest)
         return name + re.sub(r"^ (TEXT|VARCHAR(\(\d+\))?)", r'\g<0> COLLATE "C"', rest)
 
-    def visit_unique_constraint(self, constraint: sa.UniqueConstraint, **kw: Any) -> str:
+    def visit_unique_constraint(self, constraint: sa.UniqueConstraint, **kw: Any) -> Any:
         """A B-tree refuses a key over 2,704 bytes. A hash finds and excludes text of any length."""
         first, *others = constraint.columns
         if others or not isinstance(first.type, sa.Text):
-            return super().visit_unique_constraint(constraint, **kw)
+            return super().visit_unique_constraint(constraint, **kw)  # type: ignore[no-untyped-call]
         return f"EXCLUDE USING hash ({self.preparer.format_column(first)} WITH =)"
 
 
