@@ -20,7 +20,7 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
-from xunlu import access, metrics
+from xunlu import access, metrics, tls
 from xunlu.errors import ConflictError
 from xunlu.settings import Settings, join_address
 
@@ -71,6 +71,8 @@ class _Server(socketserver.ThreadingTCPServer):
     def __init__(self, settings: Settings, port: int, handler: type[MetricsHandler]) -> None:
         self.address_family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
         self._places = threading.Semaphore(MAX_CONNECTIONS)
+        if certificate := settings.path("tls_cert_file"):
+            tls.server_credentials(settings)  # which says what is wrong with a file
         try:
             super().__init__((settings.host, port), handler)
         except (OSError, OverflowError) as error:
@@ -78,10 +80,10 @@ class _Server(socketserver.ThreadingTCPServer):
                 f"Cannot serve metrics on {join_address(settings.host, port)}: {error}. "
                 "Set XUNLU_METRICS_PORT to another port."
             ) from error
-        if certificate := settings.path("tls_cert_file"):
-            tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-            tls.load_cert_chain(certificate, settings.path("tls_key_file"))
-            self.socket = tls.wrap_socket(
+        if certificate:
+            context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+            context.load_cert_chain(certificate, settings.path("tls_key_file"))
+            self.socket = context.wrap_socket(
                 self.socket, server_side=True, do_handshake_on_connect=False
             )
 

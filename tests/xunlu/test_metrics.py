@@ -1,4 +1,5 @@
 import socket
+import ssl
 import threading
 import time
 from contextlib import ExitStack, contextmanager
@@ -6,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 import grpc
 import httpx
 import pytest
+import trustme
 from prometheus_client.parser import text_string_to_metric_families
 
 from xunlu import metrics, prometheus, status, tracing
@@ -169,6 +171,25 @@ def test_metrics_need_a_token_where_one_is_set():
             for token in ("wrong", READ_TOKEN, TOKEN)
         ] == [401, 200, 200]
         assert get(service.url).status_code == 401
+
+
+def test_metrics_use_tls_and_a_silent_peer_holds_up_nobody(tmp_path, monkeypatch):
+    monkeypatch.setattr(prometheus, "IDLE_SECONDS", 600)
+    authority, pem, root = trustme.CA(), str(tmp_path / "own.pem"), str(tmp_path / "root.pem")
+    authority.cert_pem.write_to_path(root)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    with (
+        running(tls_cert_file=pem, tls_key_file=pem, tls_ca_file=root) as service,
+        socket.create_connection(("127.0.0.1", httpx.URL(service.url).port)),
+    ):
+        assert service.url.startswith("https://")
+        trust = ssl.create_default_context(cafile=root)
+        assert "xunlu_healthy" in httpx.get(service.url, verify=trust, trust_env=False).text
+    with (
+        pytest.raises(XunluError, match="not the key"),
+        running(tls_cert_file=pem, tls_key_file=root),
+    ):
+        pass
 
 
 def test_silent_peers_are_bounded_and_dropped(monkeypatch):

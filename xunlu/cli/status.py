@@ -139,7 +139,8 @@ def _print_replicas(settings: Settings, replicas: Sequence[Replica]) -> None:
         "Formats": sorted(f"{name} {n}" for each in statuses for name, n in each.formats.items()),
         "Metrics": [each.metrics_url for each in statuses],
     }
-    click.echo()
+    if any(map(any, facts.values())):
+        click.echo()
     print_facts({name: ", ".join(dict.fromkeys(filter(None, of))) for name, of in facts.items()})
 
 
