@@ -12,7 +12,7 @@ import msgspec
 import sqlalchemy as sa
 
 from crawler_svc.inputs import Input
-from xunlu.database import Storage, Store, insert, take_write_lock
+from xunlu.database import Storage, Store, insert
 from xunlu.v1.document_pb2 import Document
 
 if sys.version_info >= (3, 14):
@@ -37,6 +37,11 @@ _PENDING = sa.Table(
     sa.Column("token", sa.Text, primary_key=True),
     sa.Column("ids", sa.LargeBinary, nullable=False, doc="Those on which the index may differ."),
 )
+_KEEP = insert(_DOCUMENTS)
+_KEEP = _KEEP.on_conflict_do_update(
+    index_elements=["id"], set_={c.name: c for c in _KEEP.excluded if c.name != "id"}
+)
+_NOTE = insert(_PENDING).on_conflict_do_nothing(index_elements=["token"])
 _VERSION = sa.select(_DOCUMENTS.c.version).where(_DOCUMENTS.c.id == sa.bindparam("id"))
 
 
@@ -89,15 +94,13 @@ class Archive:
             }
             for item in keep
         }
-        pending = insert(_PENDING).on_conflict_do_nothing(index_elements=["token"])
         ids = msgspec.msgpack.encode(list(write.stamps))
         with self._database.begin() as connection:
-            if changed := [*rows, *forget]:
-                take_write_lock(connection, "documents")
-                connection.execute(_DOCUMENTS.delete().where(_DOCUMENTS.c.id.in_(changed)))
-            if rows:
-                connection.execute(_DOCUMENTS.insert(), list(rows.values()))
-            connection.execute(pending, {"token": write.token, "ids": ids})
+            if forget:
+                connection.execute(_DOCUMENTS.delete().where(_DOCUMENTS.c.id.in_(forget)))
+            if rows:  # in one order, so that two writers cannot wait for each other
+                connection.execute(_KEEP, [rows[id_] for id_ in sorted(rows)])
+            connection.execute(_NOTE, {"token": write.token, "ids": ids})
 
     def conclude(self, write: Write) -> list[str]:
         """Take a write off the record or, if any of its ids have changed since, return those."""

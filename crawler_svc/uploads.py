@@ -7,7 +7,7 @@ from crawler_svc.formats.choice import read_file
 from crawler_svc.formats.record import Record, as_refusal
 from crawler_svc.inputs import Input, admit
 from xunlu.archives import unpacked
-from xunlu.errors import InvalidInputError, RefusedError
+from xunlu.errors import InvalidInputError, RefusedError, UnavailableError
 from xunlu.files import ReceivedFile
 
 log = logging.getLogger(__name__)
@@ -48,6 +48,8 @@ def _records(file: ReceivedFile) -> Iterator[Record]:
             yield from records
     except InvalidInputError as error:
         yield Record(as_refusal(error))
+    except UnavailableError:  # a full disk is no fault of the file
+        raise
     except UnicodeError as error:
         yield Record(RefusedError("bad_encoding", f"The rest of the file is unreadable: {error}."))
     except Exception as error:  # the libraries raise what they like at a damaged file

@@ -1,12 +1,13 @@
 """Users' files: opened as text, and carried to a service as a stream of chunks."""
 
+import errno
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import IO, NamedTuple, TextIO
 
-from xunlu.errors import InvalidInputError
+from xunlu.errors import InvalidInputError, OverloadedError
 from xunlu.limits import MAX_FILE_BYTES, MIB
 from xunlu.v1.document_pb2 import FileChunk
 
@@ -25,6 +26,7 @@ DOCUMENT_FORMATS = {
 DOCUMENT_SUFFIXES = tuple(suffix for each in DOCUMENT_FORMATS.values() for suffix in each)
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs"]
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class ReceivedFile(NamedTuple):
@@ -48,12 +50,22 @@ def document_format(name: str) -> str:
 def temporary_file() -> Iterator[tuple[IO[bytes], Path]]:
     """A file to write and a path to read it by. On Linux, even kill -9 leaves nothing behind."""
     descriptors = Path("/proc/self/fd")
-    if descriptors.is_dir():
-        with tempfile.TemporaryFile(prefix="xunlu-") as nameless:
-            yield nameless, descriptors / str(nameless.fileno())
-    else:
-        with tempfile.NamedTemporaryFile(prefix="xunlu-") as named:
-            yield named, Path(named.name)
+    folder = ""
+    try:
+        folder = tempfile.gettempdir()  # which fails if it can write in none
+        if descriptors.is_dir():
+            with tempfile.TemporaryFile(prefix="xunlu-") as nameless:
+                yield nameless, descriptors / str(nameless.fileno())
+        else:
+            with tempfile.NamedTemporaryFile(prefix="xunlu-") as named:
+                yield named, Path(named.name)
+    except OSError as error:
+        if folder and error.errno not in _NO_ROOM:
+            raise
+        raise OverloadedError(
+            f"The disk has no room for a temporary file ({error.strerror}). "
+            "Free some space, or set TMPDIR."
+        ) from error
 
 
 def open_text(path: Path, *, errors: str = "strict") -> TextIO:

@@ -4,13 +4,15 @@ import asyncio
 import logging
 import queue
 import threading
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
+from crawler_svc.crawl.job import Report
 from crawler_svc.crawl.leases import Leases
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.roster import FAILED, Roster, Work, cancelled, describe, note_progress
@@ -117,12 +119,10 @@ class Crawler:
     async def _run(self, job: _Running, work: Work) -> None:
         """When the database fails or a lease is lost, start again from what is stored."""
         pause, furthest = FIRST_RETRY_SECONDS, 0
+        run = (self._roster.runner if self._roster else _alone)(job.plan, work, job.report)
         while True:
             try:
-                if self._roster:
-                    await self._roster.run(job.plan, work, job.report)
-                else:
-                    await work(job.plan, job.report, unfenced)
+                await run()
                 return
             except UnavailableError as error:
                 log.warning("job %s waits: %s", job.plan.id, error)
@@ -155,6 +155,10 @@ class Crawler:
         ending = _ending(job)
         for watch in job.watches:
             watch.news.put(ending)
+
+
+def _alone(plan: Plan, work: Work, report: Report) -> Callable[[], Awaitable[object]]:
+    return partial(work, plan, report, unfenced)
 
 
 def _ending(job: _Running) -> XunluError | None:

@@ -17,10 +17,10 @@ import sqlalchemy as sa
 
 from crawler_svc.crawl.tables import LEASES
 from xunlu import tracing
-from xunlu.database import insert
+from xunlu.database import insert, take_write_lock
 from xunlu.errors import UnavailableError
 
-LEASE_SECONDS = 10.0
+LEASE_SECONDS = 10
 RENEW_SECONDS = 0.5
 POLL_SECONDS = 0.2
 HEIR_SECONDS = 1.0
@@ -130,6 +130,7 @@ class Lease:
 
     def fence(self, connection: sa.Connection) -> None:
         """Fail a transaction if the lease is lost, and else keep it until the transaction ends."""
+        take_write_lock(connection, self._name, LEASE_SECONDS)  # which ends it if this one freezes
         if not connection.scalar(sa.select(1).where(self._mine).with_for_update(read=True)):
             raise LeaseLostError
 

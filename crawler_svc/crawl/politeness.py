@@ -116,7 +116,8 @@ class Politeness:
     ) -> AsyncIterator[None]:
         """Have the site to this replica, and wait out its pause."""
         if not self._leases:
-            yield await wait(pace)
+            await wait(pace)
+            yield
             return
         while True:
             async with self._leases.claim(f"site:{site}", queue=True) as lease:

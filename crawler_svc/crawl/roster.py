@@ -1,6 +1,7 @@
 """Which replica runs a job. Any other that is asked for it follows, and is ready to take over."""
 
 import asyncio
+import sys
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -62,14 +63,22 @@ class Roster:
     def __init__(self, leases: Leases) -> None:
         self._leases = leases
 
-    async def run(self, plan: Plan, work: Work, report: Report) -> None:
-        """See a job to its end, wherever it runs. One that its runner leaves is taken over."""
-        while True:
-            async with self._leases.claim(_JOB + plan.id) as lease:
-                if lease:
-                    return await _lead(lease, plan, work, report)
-            if await self._follow(plan, report):
-                return None
+    def runner(self, plan: Plan, work: Work, report: Report) -> Callable[[], Awaitable[None]]:
+        """What sees a job to its end, wherever it runs, and may be called again after a fault."""
+        joined, told = False, dict[str, int]()
+
+        async def run() -> None:
+            nonlocal joined
+            # Once it has joined, it looks first: the job may have ended while it was cut off.
+            while not (joined and await self._follow(plan, report, told)):
+                async with self._leases.claim(_JOB + plan.id) as lease:
+                    joined = True
+                    if lease:
+                        told[lease.holder] = sys.maxsize
+                        return await _lead(lease, plan, work, report)
+            return None
+
+        return run
 
     def jobs(self) -> list[Job]:
         bulletins = map(_Bulletin.of, self._leases.held(_JOB))
@@ -82,14 +91,21 @@ class Roster:
                 time.sleep(POLL_SECONDS)
         return bool(holder)
 
-    async def _follow(self, plan: Plan, report: Report) -> bool:
-        """Pass on another replica's progress until it lets go. Say whether the job is done."""
+    async def _follow(self, plan: Plan, report: Report, told: dict[str, int]) -> bool:
+        """Pass on another replica's progress until it lets go. Say whether the job is done.
+
+        `told` counts the failures of each holder that have been passed on already.
+        """
         seen = None
         while True:
             sight = await self._leases.off_loop(self._leases.look, _JOB + plan.id)
             bulletin = _Bulletin.of(sight)
             if bulletin.job and bulletin != seen:
-                report(_news(bulletin, seen))
+                progress = Job.FromString(bulletin.job).progress
+                if (new := bulletin.failures_in_all - told.get(bulletin.holder, 0)) > 0:
+                    progress.failures.extend(map(Failure.FromString, bulletin.failures[-new:]))
+                    told[bulletin.holder] = bulletin.failures_in_all
+                report(progress)
                 seen = bulletin
             if not sight.held:
                 break
@@ -133,12 +149,3 @@ async def _lead(lease: Lease, plan: Plan, work: Work, report: Report) -> None:
     if error and bulletin.ended:
         bulletin.error = str(error) if isinstance(error, XunluError) else FAILED
     task.result()
-
-
-def _news(bulletin: _Bulletin, seen: _Bulletin | None) -> Progress:
-    """Its progress, with the failures that have come since the last look."""
-    progress = Job.FromString(bulletin.job).progress
-    known = seen.failures_in_all if seen and seen.holder == bulletin.holder else 0
-    if new := bulletin.failures_in_all - known:
-        progress.failures.extend(map(Failure.FromString, bulletin.failures[-new:]))
-    return progress

@@ -177,6 +177,15 @@ def test_a_job_whose_lease_is_lost_stops_and_claims_it_again(replicas):
     assert list(updates)[-1] == Progress(done=2, indexed=1)
 
 
+def test_a_job_that_was_cancelled_while_its_replica_was_frozen_stays_so(replicas):
+    work = Work()
+    _, updates, _ = join(replicas[0], work)
+    replicas[1].leases.execute(LEASES.update().values(holder="another", expires=0, stopped=True))
+    with pytest.raises(ConflictError, match="cancelled"):
+        list(updates)
+    assert work.runs == 1
+
+
 @pytest.mark.parametrize("canceller", range(3))
 def test_any_replica_cancels_a_job_for_all_who_follow_it(replicas, canceller):
     work = Work()

@@ -1,6 +1,7 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import pairwise
 
 import psutil
@@ -26,6 +27,27 @@ def links(*paths):
 def searchable(client):
     changes = client.index.ListChanges(ListChangesRequest(page_size=1000)).changes
     return {c.entry.tetrad.id: c.entry.tetrad for c in changes if not c.withdrawn}
+
+
+def crawler_process(client):
+    port = int(client.addresses["crawler"].rpartition(":")[2])
+    (crawler,) = [
+        child
+        for child in psutil.Process().children(recursive=True)
+        if any(held.laddr.port == port for held in child.net_connections())
+    ]
+    return crawler
+
+
+@contextmanager
+def no_room(process):
+    """No file of the process can be written, as on a full disk."""
+    limits = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        process.rlimit(psutil.RLIMIT_FSIZE, limits)
 
 
 def test_a_crawl_accounts_for_every_url(client, site, notice):
@@ -104,19 +126,30 @@ def test_analysis_is_in_order_and_stores_nothing(client, notice):
     assert client.crawler.GetCrawlerStats(pb.GetCrawlerStatsRequest()) == before
 
 
+@pytest.mark.skipif(not psutil.LINUX, reason="Only Linux can limit another process")
+@pytest.mark.parametrize("is_notice", [True, False], ids=["archive", "ledger"])
+def test_a_crawl_waits_for_room_on_the_disk(client, site, notice, is_notice):
+    release, page = threading.Event(), f"<p>{notice}</p>"
+    reply = page if is_notice else (404, {}, b"")
+    stream = start(client, site({"/": links("a"), "/a": lambda: release.wait(30) and reply}))
+    next(response for response in stream if response.progress.documents)
+    with no_room(crawler_process(client)):
+        release.set()
+        assert "disk" in next(filter(None, (response.progress.waiting for response in stream)))
+        chunk = FileChunk(name="a.html", data=page.encode())
+        with pytest.raises(UnavailableError, match="disk"):
+            list(client.crawler.ImportFiles(iter([pb.ImportFilesRequest(chunk=chunk)])))
+    last = list(stream)[-1].progress
+    assert (last.indexed, last.waiting) == (is_notice, "")
+
+
 def test_a_crawl_carries_on_after_kill_9(client, site, notice):
     release = threading.Event()
     page = f"<p>{notice}</p>"
     served = site({"/": links("a", "b"), "/a": page, "/b": lambda: release.wait(30) and page})
     stream = start(client, served)
     next(response for response in stream if response.progress.indexed)
-    port = int(client.addresses["crawler"].rpartition(":")[2])
-    (crawler,) = [
-        child
-        for child in psutil.Process().children(recursive=True)
-        if any(held.laddr.port == port for held in child.net_connections())
-    ]
-    crawler.kill()
+    crawler_process(client).kill()
     with pytest.raises(UnavailableError):
         list(stream)
     release.set()
