@@ -1,9 +1,8 @@
 """The index: a source database, an engine derived from it, and search over both."""
 
-import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Self
 
 from index_svc.admission import check_entry
@@ -39,6 +38,8 @@ from xunlu.v1.tetrad_pb2 import Tetrad
 
 SHARED_EXPORTS = 3
 """Each keeps one of a replica's few connections to PostgreSQL for as long as its caller takes."""
+SHARED_WRITES = 16
+"""Writes may all be held up by a frozen replica, and must then leave threads for searches."""
 _OUTLINES_A_READ = 100
 
 
@@ -55,7 +56,8 @@ class Index:
         self._segment = segment
         self._follower = follower
         self._writing = threading.Lock()  # so that no replica writes faster than it can apply
-        self._exports = threading.Semaphore(SHARED_EXPORTS if follower else sys.maxsize)
+        self._writes = _at_most(SHARED_WRITES, "writes") if follower else nullcontext
+        self._exports = _at_most(SHARED_EXPORTS, "exports") if follower else nullcontext
 
     def current(self) -> Self:
         """The index, once it holds what any replica has written. Ask once for each answer."""
@@ -72,17 +74,22 @@ class Index:
                 admitted.append(entry)
             except RefusedError as error:
                 refusals[position] = error.refusal
-        with self._writing:
+        with self._changing():
             self.source.put(admitted)
-            self._replica.catch_up()
         return refusals
 
     def withdraw(self, ids: Sequence[str]) -> int:
         """Take tetrads out of search, and return how many were in it."""
-        with self._writing:
-            withdrawn = self.source.withdraw(ids)
+        with self._changing():
+            return self.source.withdraw(ids)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._writes(), self._writing:
+            yield
+            if self._replica.shared:
+                self._replica.shared.catch_up()
             self._replica.catch_up()
-        return withdrawn
 
     def meaning(self, query: str) -> Meaning:
         return Meaning(query, self._segment)
@@ -109,15 +116,8 @@ class Index:
     def export(self, request: SearchRequest) -> Iterator[ExportHitsResponse]:
         """All the hits of a search, whatever is written meanwhile."""
         meaning = self.meaning(request.query)
-        if not self._exports.acquire(blocking=False):
-            raise OverloadedError(
-                f"This replica has {SHARED_EXPORTS} exports under way. Try again later."
-            )
-        try:
-            with self._replica.frozen() as (snapshot, source):
-                yield from Search(request, meaning, snapshot, source).export()
-        finally:
-            self._exports.release()
+        with self._exports(), self._replica.frozen() as (snapshot, source):
+            yield from Search(request, meaning, snapshot, source).export()
 
     def matching(self, wanted: Filter, undated: bool = False) -> Iterator[Tetrad]:
         """The notices that meet a filter, without their text, newest first.
@@ -146,21 +146,37 @@ class Index:
 
     def count(self) -> int:
         """How many tetrads are searchable."""
-        with self._replica.engine.snapshot() as snapshot:
-            return snapshot.count(EVERYTHING)
+        return self._replica.engine.size
 
     def stats(self) -> GetIndexStatsResponse:
         """This replica as it is, however far behind."""
         replica = self._replica
         applied, fault = replica.applied, replica.progress.fault
+        if shared := replica.shared:
+            applied, fault = min(applied, shared.progress.settled), fault or shared.progress.fault
         return GetIndexStatsResponse(
-            tetrads=replica.engine.size,
+            tetrads=self.count(),
             engine=replica.name,
             sequence=self.source.sequence(),
             applied=applied,
             fault=str(fault or ""),
-            health=replica.shared.health() if replica.shared else "",
+            health=shared.health() if shared else "",
         )
+
+
+def _at_most(limit: int, what: str) -> Callable[[], AbstractContextManager[None]]:
+    places = threading.Semaphore(limit)
+
+    @contextmanager
+    def place() -> Iterator[None]:
+        if not places.acquire(blocking=False):
+            raise OverloadedError(f"This replica has {limit} {what} under way. Try again later.")
+        try:
+            yield
+        finally:
+            places.release()
+
+    return place
 
 
 @contextmanager

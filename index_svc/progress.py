@@ -1,4 +1,4 @@
-"""How far a replica has come, for the threads that wait for it."""
+"""How far a replica, or the shared texts, have come, for the threads that wait."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -13,8 +13,9 @@ class Progress:
         """The engine holds every tetrad as it was at this sequence number, or later."""
         self.fault: XunluError | None = None
         """Why the last attempt to catch up failed, if it did."""
+        self.stopped = threading.Event()
+        """Ends a long catch-up at its next pause."""
         self._changed = threading.Condition()
-        self._stopped = threading.Event()
 
     def settle(self, sequence: int) -> None:
         self.settled, self.fault = sequence, None
@@ -30,12 +31,8 @@ class Progress:
             self.wake()
             raise
 
-    def stop(self) -> None:
-        """End a long catch-up at its next pause."""
-        self._stopped.set()
-
     def pause(self, seconds: float) -> None:
-        if self._stopped.wait(seconds):
+        if self.stopped.wait(seconds):
             raise UnavailableError("This index replica is stopping.")
 
     def wait(self, until: Callable[[], bool], seconds: float) -> None:

@@ -31,15 +31,10 @@ class Replica:
     """Opening it catches up or, if the engine's files cannot be trusted, rebuilds them."""
 
     def __init__(
-        self,
-        name: str,
-        cache: Cache,
-        source: Source,
-        shared: "SharedTexts | None",
-        progress: Progress,
+        self, name: str, cache: Cache, source: Source, shared: "SharedTexts | None"
     ) -> None:
         self.shared = shared
-        self.progress = progress
+        self.progress = Progress()
         self.name = name
         self._cache = cache
         self._source = source
@@ -55,14 +50,7 @@ class Replica:
     def catch_up(self) -> None:
         """Apply all that is committed. To apply a change twice, after a crash, is harmless."""
         with self._applying, self._reporting():
-            self._apply(self._source)
-
-    def mend(self) -> None:
-        """Catch up, having first rebuilt the shared texts if they were lost."""
-        with self._applying, self._reporting():
             self._cache.check()
-            if self.shared:
-                self.shared.ensure()
             self._apply(self._source)
 
     @contextmanager
@@ -88,8 +76,6 @@ class Replica:
 
     def _apply(self, source: Source) -> None:
         is_whole = source.sequence() == self.applied
-        if self.shared:
-            self.shared.reach(self.applied)  # they may have been put back from an older copy
         while not is_whole:
             self.progress.pause(0)
             changes, is_whole = _next_changes(source, self.applied)
@@ -97,19 +83,17 @@ class Replica:
                 break
             latest = max(change.sequence for change in changes.values())
             relinked = sorted(set(source.relinked(self.applied, latest)) - changes.keys())
-            if self.shared:
-                self.shared.reach(latest)  # first, so that every tetrad in the columns has its text
             with self._cache.writing():
                 self.engine.write([*changes, *relinked], _rows(source, changes, relinked))
                 self._cache.save(Checkpoint(fields.FORMAT, source.history.identity, latest))
             source.history.witness(latest)
-            self.applied: int = latest
+            self.applied = latest
         # The database keeps only each tetrad's last change. Until the end is reached, an old
         # tetrad may be missing because its change has moved on.
         self.progress.settle(self.applied)
 
     def _open(self, applied: int) -> None:
-        self.applied = applied
+        self.applied: int = applied
         self._source.history.witness(applied)
         with self._cache.writing():
             self.engine = Engine(self.name, self._cache.folder, self.shared)
@@ -123,7 +107,8 @@ class Replica:
 
     def _holds_all(self) -> bool:
         with self.engine.snapshot() as snapshot:
-            is_equal = snapshot.count(EVERYTHING) == self._source.count()
+            held = self.engine.size if self.shared else snapshot.count(EVERYTHING)
+        is_equal = held == self._source.count()
         return is_equal or self._source.sequence() != self.applied  # a write may explain it
 
     def _read_checkpoint(self) -> int:
@@ -140,14 +125,14 @@ def open_replica(settings: Settings, storage: Storage, source: Source) -> Iterat
     with claim_cache(storage, settings.engine) as cache, ExitStack() as opened:
 
         def start() -> Replica:
-            shared, progress = None, Progress()
+            shared = None
             if settings.engine == "opensearch":
                 from index_svc.shared_texts import SharedTexts  # others start without its client
 
-                shared = SharedTexts(settings, storage, source, progress)
+                shared = SharedTexts(settings, storage, source)
                 opened.callback(shared.close)
-                shared.ensure(verify=True)
-            replica = Replica(settings.engine, cache, source, shared, progress)
+                shared.mend(verify=True)
+            replica = Replica(settings.engine, cache, source, shared)
             opened.callback(replica.engine.close)
             return replica
 

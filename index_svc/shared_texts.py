@@ -1,7 +1,7 @@
 """OpenSearch's texts, which all replicas read and whichever needs them first brings up to date."""
 
 import logging
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -15,46 +15,43 @@ from xunlu.database import Storage
 from xunlu.errors import ConflictError, XunluError
 from xunlu.settings import Settings
 
-TURN_SECONDS = 2.0
-"""Then a second replica may write, in case the first has frozen. Versions make that harmless."""
-_PAUSE_SECONDS = 0.02
+_WRITE_POLL_SECONDS = 0.02
+_BUILD_POLL_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
 
 class SharedTexts:
-    """One thread of a replica calls at a time, apart from `snapshot` and `health`."""
-
-    def __init__(
-        self, settings: Settings, storage: Storage, source: Source, progress: Progress
-    ) -> None:
+    def __init__(self, settings: Settings, storage: Storage, source: Source) -> None:
+        self.progress = Progress()
         self._storage = storage
         self._source = source
         self._engine = OpenSearchEngine(settings, source.history.identity)
-        self._pause = progress.pause
-        self._applied = 0
+        self._working = threading.Lock()
         self.snapshot = self._engine.snapshot
         self.health = self._engine.health
 
-    def reach(self, sequence: int) -> None:
-        """Return once the texts are as new as this, by another replica's work or by ours."""
-        impatient = time.monotonic() + TURN_SECONDS
-        while self._applied < sequence and self._look() < sequence:
-            names = ["texts", "texts relief"] if time.monotonic() > impatient else ["texts"]
-            with self._turn(names) as is_ours:
-                if is_ours and self._look() < sequence:
-                    self._write(self._engine, self._applied)
+    def catch_up(self) -> None:
+        """Return once the texts hold all that is committed, by another replica's work or ours."""
+        latest = self._source.sequence()
+        with self._working, self.progress.attempt():
+            while (applied := self._applied()) < latest:
+                with self._turn(_WRITE_POLL_SECONDS) as is_ours:
+                    if is_ours and (applied := self._applied()) < latest:
+                        self._write(self._engine, applied)
+            self.progress.settle(applied)
 
-    def ensure(self, verify: bool = False) -> None:
-        """Build the texts if they are missing or, with `verify`, not as many as the tetrads."""
-        while self._is_wanting(verify):
-            with self._turn(["texts"]) as is_ours:
-                if is_ours and self._is_wanting(verify):
-                    if self._source.sequence():
-                        log.warning("building the OpenSearch index from the source database")
-                    with self._engine.rebuilding() as draft:
-                        self._write(draft, 0)
-                    return
+    def mend(self, verify: bool = False) -> None:
+        """First build them if they are missing or, with `verify`, not as many as the tetrads."""
+        try:
+            self.catch_up()
+            if not (verify and self._is_unsound()):
+                return
+        except TextsLostError:
+            pass
+        with self.progress.attempt():
+            self._rebuild()
+        self.catch_up()
 
     def close(self) -> None:
         with suppress(XunluError):
@@ -64,38 +61,45 @@ class SharedTexts:
                 self._engine.discard()
         self._engine.close()
 
-    def _look(self) -> int:
+    def _applied(self) -> int:
         if (applied := self._engine.applied()) is None:
-            self._applied = 0
             raise TextsLostError("The OpenSearch index is missing, and is being rebuilt.")
         self._source.history.witness(applied)
-        self._applied = applied
         return applied
 
-    def _is_wanting(self, verify: bool) -> bool:
+    def _is_unsound(self) -> bool:
         try:
-            applied = self._look()
-            if not verify:
-                return False
+            applied = self._applied()
             with self.snapshot() as texts:
                 differ = texts.count(EVERYTHING) != self._source.count()
         except TextsLostError:
             return True
         return differ and self._source.sequence() == applied  # else a write may explain it
 
+    def _rebuild(self) -> None:
+        while self._is_unsound():
+            with self._turn(_BUILD_POLL_SECONDS) as is_ours:
+                if is_ours and self._is_unsound():
+                    if self._source.sequence():
+                        log.warning("building the OpenSearch index from the source database")
+                    with self._engine.rebuilding() as draft:
+                        self._write(draft, 0)
+                    return
+
     @contextmanager
-    def _turn(self, locks: list[str]) -> Iterator[bool]:
-        """Whether one of these locks was free. If none was, a moment has passed."""
+    def _turn(self, pause: float) -> Iterator[bool]:
+        """Whether this replica may write. If it may not, the pause has passed.
+
+        The turn only saves work: versions keep a writer that has lost it from doing harm.
+        """
         with ExitStack() as held:
-            for name in locks:
-                with suppress(ConflictError):
-                    held.enter_context(self._storage.lock(name, wait=False))
-                    break
-            else:
-                self._pause(_PAUSE_SECONDS)
-                yield False
-                return
-            yield True
+            try:
+                held.enter_context(self._storage.lock("texts", wait=False))
+                is_ours = True
+            except ConflictError:
+                self.progress.pause(pause)
+                is_ours = False
+            yield is_ours
 
     def _write(self, texts: Texts, after: int) -> None:
         """All later changes go in one write, from one state of the database.
@@ -104,13 +108,11 @@ class SharedTexts:
         a tetrad whose change had since moved beyond it.
         """
         with self._source.frozen() as source:
-            sequence = source.sequence()
-            texts.write(source.withdrawn(after), self._texts(source, after), sequence)
-        self._applied = sequence
+            texts.write(source.withdrawn(after), self._texts(source, after), source.sequence())
 
     def _texts(self, source: Source, after: int) -> Iterator[tuple[int, fields.Text]]:
         for page in source.pages(after):
-            self._pause(0)
+            self.progress.pause(0)
             for number, change in page.items():
                 if not change.withdrawn:
                     yield number, fields.text(change.entry)

@@ -111,8 +111,11 @@ class Engine:
 
     @contextmanager
     def snapshot(self, pinned: bool = False) -> Iterator[Snapshot]:
-        """Shared texts go on changing under it, unless it is `pinned`."""
-        columns = self._store.columns  # first, so that every tetrad in them has its text
+        """Shared texts go on changing under it, unless it is `pinned`.
+
+        They may lag the columns, or lead them, by writes that are still under way.
+        """
+        columns = self._store.columns  # first, so that every tetrad in them has its embedded text
         with self._shared.snapshot(pinned) if self._shared else self._texts.snapshot() as texts:
             yield Snapshot(columns, texts)
 

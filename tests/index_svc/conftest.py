@@ -1,7 +1,9 @@
 """Entries and indexes to test with. A space or a slash in a sample text marks where it is cut."""
 
 import re
+import secrets
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from google.protobuf.json_format import ParseDict
@@ -13,7 +15,21 @@ from xunlu.text import fold
 from xunlu.v1.index_pb2 import Entry, SearchRequest
 from xunlu.v1.nlp_pb2 import Word
 
+HERE = Path(__file__).parent
+READS_SQL = re.compile("test_(assorted|export|feed|service|digest|only_|withdrawing|history)")
 PARTS = {"两江机场": ["两江", "机场"], "桂柳高速公路": ["高速", "公路"]}
+
+
+def pytest_collection_modifyitems(items):
+    """Leave out the pairings of a test, a database and an engine that would show nothing new."""
+
+    def is_idle(item):
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        if "postgresql" not in (params.get("new_database"), params.get("database_url")):
+            return False
+        return params.get("engine", "tantivy") != "tantivy" or not READS_SQL.search(item.nodeid)
+
+    items[:] = [each for each in items if not (each.path.is_relative_to(HERE) and is_idle(each))]
 
 
 def cut(text):
@@ -62,6 +78,12 @@ def engine(request):
     cluster.ask("DELETE", "/suite-*")
 
 
+@pytest.fixture(autouse=True)
+def own_index_name(monkeypatch):
+    """No test is warned of the indexes that others left in OpenSearch."""
+    monkeypatch.setenv("XUNLU_OPENSEARCH_INDEX", f"suite-{secrets.token_hex(4)}")
+
+
 @pytest.fixture(scope="module")
 def index_at(engine, segment):
     def opened(folder, **chosen):
@@ -71,13 +93,21 @@ def index_at(engine, segment):
     return opened
 
 
+@pytest.fixture(
+    scope="module", params=["sqlite", pytest.param("postgresql", marks=pytest.mark.cluster)]
+)
+def new_database(request):
+    """Gives the URL of an empty database."""
+    return str if request.param == "sqlite" else request.getfixturevalue("postgres").new_database
+
+
 @pytest.fixture(scope="module")
-def index_of(index_at, tmp_path_factory):
+def index_of(index_at, new_database, tmp_path_factory):
     with ExitStack() as indexes:
 
         def make(entries):
             folder = tmp_path_factory.mktemp("index")
-            index = indexes.enter_context(index_at(folder))
+            index = indexes.enter_context(index_at(folder, database_url=new_database()))
             assert index.put(entries) == {}
             return index
 

@@ -1,11 +1,14 @@
 import gc
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from index_svc import fields
+from index_svc.engines import Engine
 from index_svc.source import open_source
 from xunlu.database import Storage
+from xunlu.errors import ConflictError, OverloadedError
 
 
 @pytest.fixture
@@ -69,3 +72,43 @@ def test_an_engine_of_another_database_is_rebuilt(folder, reopened, entry):
 
 def test_the_engine_can_be_changed(reopened):
     assert reopened("whoosh") == reopened("tantivy") == ["a", "b"]
+
+
+def test_an_older_copy_of_the_database_is_noticed_by_every_engine(
+    folder, index_at, reopened, entry
+):
+    database = folder / "index" / "tetrads.db"
+    older = database.read_bytes()
+    with index_at(folder) as index:
+        index.put([entry("a", "通车")])
+    assert reopened("whoosh") == reopened("tantivy") == ["b"]
+    database.write_bytes(older)
+    with index_at(folder) as index:
+        index.put([entry("b", "通车")])  # the same sequence number and count as before
+    assert reopened("whoosh") == reopened("tantivy") == reopened() == ["a"]
+
+
+def test_a_second_writer_is_refused_and_deletes_nothing(folder, index_at, entry, found):
+    with index_at(folder) as first:
+        files = set(folder.rglob("*"))
+        with pytest.raises(ConflictError, match="in use by another process"), index_at(folder):
+            pass
+        assert set(folder.rglob("*")) >= files
+        first.put([entry("c", "封闭")])
+        assert sorted(found(first, "封闭")) == ["a", "b", "c"]
+
+
+def test_a_full_disk_is_not_taken_for_damage(folder, reopened, entry, monkeypatch, caplog):
+    with open_source(Storage(folder)) as source:
+        source.put([entry("c", "封闭")])
+
+    def fail(*_):
+        raise ValueError("An index writer was killed")
+
+    with monkeypatch.context() as full:
+        full.setattr(Engine, "write", fail)
+        full.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+        with pytest.raises(OverloadedError, match="is full"):
+            reopened()
+    assert reopened() == ["a", "b", "c"]
+    assert not caplog.records

@@ -7,7 +7,7 @@ from index_svc.service import serve
 from nlp_svc.service import serve as serve_nlp
 from xunlu.client import Client
 from xunlu.errors import NotFoundError
-from xunlu.settings import Settings
+from xunlu.settings import Settings, load_settings
 from xunlu.v1 import index_pb2 as pb
 
 
@@ -18,10 +18,9 @@ def nlp_address(tmp_path_factory):
 
 
 @pytest.fixture
-def stub(tmp_path, engine, nlp_address):
-    settings = Settings(
-        data_dir=str(tmp_path), engine=engine, index_port=0, nlp_address=nlp_address
-    )
+def stub(tmp_path, engine, database_url, nlp_address):
+    chosen = {"engine": engine, "database_url": database_url, "nlp_address": nlp_address}
+    settings = load_settings(data_dir=str(tmp_path), index_port=0, **chosen)
     with serve(settings) as address, Client({"index": address}) as client:
         yield client.index
 
@@ -73,6 +72,16 @@ def test_a_bad_entry_does_not_sink_its_batch(stub, entry):
     reasons = [refusals[position].reason for position in sorted(refusals)]
     assert reasons == ["no_id", "bad_relevance", "bad_period", "bad_place", "bad_place"]
     assert changes(stub) == [(1, "good", False)]
+
+
+@pytest.mark.parametrize(
+    "key", ["a\0b", "".join(chr(0x4E00 + n * 7) for n in range(2000))], ids=len
+)
+def test_any_id_within_the_limit_is_kept(stub, entry, key):
+    assert not put(stub, entry(key, "封闭"), entry(key[:-1], "通车"))
+    assert not put(stub, entry(key, "施工"))
+    assert stub.GetTetrad(pb.GetTetradRequest(id=key)).tetrad.topic.text == "施工"
+    assert stub.WithdrawTetrads(pb.WithdrawTetradsRequest(ids=[key])).withdrawn == 1
 
 
 def test_a_page_of_large_changes_is_shorter(stub, entry, monkeypatch):
