@@ -25,6 +25,10 @@ class ReplacedError(UnavailableError):
 
 
 class History:
+    identity: str
+    _known: float
+    """The highest sequence number that this history is known to have reached."""
+
     def __init__(self, database: sa.Engine) -> None:
         self._database = database
         self._join()
@@ -60,5 +64,5 @@ class History:
                 if not (identity := connection.scalar(sa.select(IDENTITY))):
                     identity = uuid.uuid4().hex
                     connection.execute(IDENTITY.insert().values(value=identity))
-        self.identity: str = identity
-        self._known: float = 0
+        self.identity = identity
+        self._known = 0

@@ -30,6 +30,9 @@ log = logging.getLogger(__name__)
 class Replica:
     """Opening it catches up or, if the engine's files cannot be trusted, rebuilds them."""
 
+    engine: Engine
+    applied: int
+
     def __init__(
         self, name: str, cache: Cache, source: Source, shared: "SharedTexts | None"
     ) -> None:
@@ -93,7 +96,7 @@ class Replica:
         self.progress.settle(self.applied)
 
     def _open(self, applied: int) -> None:
-        self.applied: int = applied
+        self.applied = applied
         self._source.history.witness(applied)
         with self._cache.writing():
             self.engine = Engine(self.name, self._cache.folder, self.shared)

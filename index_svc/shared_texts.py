@@ -11,8 +11,8 @@ from index_svc.engines.opensearch import OpenSearchEngine, Texts, TextsLostError
 from index_svc.history import ReplacedError
 from index_svc.progress import Progress
 from index_svc.source import Source
-from xunlu.database import Storage
-from xunlu.errors import ConflictError, XunluError
+from xunlu.database import LockTakenError, Storage
+from xunlu.errors import XunluError
 from xunlu.settings import Settings
 
 _WRITE_POLL_SECONDS = 0.02
@@ -96,7 +96,7 @@ class SharedTexts:
             try:
                 held.enter_context(self._storage.lock("texts", wait=False))
                 is_ours = True
-            except ConflictError:
+            except LockTakenError:
                 self.progress.pause(pause)
                 is_ours = False
             yield is_ours

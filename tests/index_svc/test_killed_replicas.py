@@ -1,0 +1,62 @@
+"""Replicas as processes, behind a client that balances over them."""
+
+import itertools
+import shutil
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+
+from benchmarks.cluster.stack import running
+from xunlu.errors import UnavailableError
+from xunlu.v1 import index_pb2 as pb
+
+pytestmark = pytest.mark.cluster
+
+
+def test_nothing_acknowledged_is_lost_doubled_or_missed(tmp_path, postgres, entry):
+    acknowledged, watched, done = [], {}, threading.Event()
+
+    def write():
+        for number in itertools.takewhile(lambda _: not done.is_set(), itertools.count()):
+            client.index.PutTetrads(pb.PutTetradsRequest(entries=[entry(str(number), "封闭")]))
+            acknowledged.append(str(number))
+            assert client.index.Search(pb.SearchRequest()).total == len(acknowledged)
+            done.wait(0.1)
+        client.index.PutTetrads(pb.PutTetradsRequest(entries=[entry("last")]))
+
+    def watch():
+        while True:
+            with suppress(UnavailableError):
+                request = pb.WatchChangesRequest(after=max(watched, default=0))
+                for response in client.index.WatchChanges(request):
+                    watched.update((c.sequence, c.entry.tetrad.id) for c in response.changes)
+                    if "last" in watched.values():
+                        return
+
+    with (
+        ThreadPoolExecutor(2) as threads,
+        running(tmp_path, {"index": 2, "nlp": 1}, XUNLU_DATABASE_URL=postgres.new_database()) as up,
+        up.client() as client,
+    ):
+        work = [threads.submit(write), threads.submit(watch)]
+        try:
+            for replica in up["index"]:
+                replica.restart()
+            first = up["index"][0]
+            first.process.send_signal(signal.SIGSTOP)
+            shutil.rmtree(first.environment["XUNLU_DATA_DIR"])
+            first.process.send_signal(signal.SIGCONT)
+            while "starting over" not in first.log.read_text().rpartition("serving at")[0]:
+                assert first.process.poll() is None
+                done.wait(0.1)
+        finally:
+            done.set()
+        for each in work:
+            each.result(120)
+        assert list(watched.values()) == [*acknowledged, "last"]
+        for replica in up["index"]:
+            with up.client(index=replica) as alone:
+                assert alone.index.Search(pb.SearchRequest()).total == len(watched)
