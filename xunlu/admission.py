@@ -1,7 +1,7 @@
-"""How much a server takes on. Past each bound a call gets RESOURCE_EXHAUSTED, and costs nothing."""
+"""How much a server takes on. Past each bound a call gets RESOURCE_EXHAUSTED."""
 
 import threading
-import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -18,7 +18,8 @@ MAX_HELD_BYTES = 2 * MAX_MESSAGE_BYTES
 """Of the larger requests that are being worked on."""
 READERS = 2
 """Requests of one method that are read at once."""
-STALLED_SECONDS = 5.0
+STALLED_SECONDS = 10.0
+_WAITS = 10
 
 
 class Lane(ThreadPoolExecutor):
@@ -45,28 +46,32 @@ class Turnstile:
     """Lets few requests be read at once, as gRPC tells a size only when it holds the whole."""
 
     def __init__(self) -> None:
-        self._since: dict[grpc.ServicerContext, float] = {}
+        self._reading: list[grpc.ServicerContext] = []
         self._changed = threading.Condition()
 
     @contextmanager
     def passing(self, context: grpc.ServicerContext) -> Iterator[None]:
         with self._changed:
-            while len(self._since) >= READERS:
-                if not self._changed.wait(STALLED_SECONDS / 5):
-                    self._evict_stalled()
-            self._since[context] = time.monotonic()
+            self._wait_for_room()
+            self._reading.append(context)
         try:
             yield
         finally:
             with self._changed:
-                del self._since[context]
+                self._reading.remove(context)
                 self._changed.notify()
 
-    def _evict_stalled(self) -> None:
-        """A caller that froze in the middle of its request must not keep the others waiting."""
-        oldest, since = next(iter(self._since.items()), (None, 0.0))
-        if oldest and time.monotonic() - since > STALLED_SECONDS:
-            oldest.cancel()
+    def _wait_for_room(self) -> None:
+        """A caller that stalls in the middle of its request is cancelled to make way.
+
+        Counting waits, not reading the clock, keeps a pause of our own from being laid at its door.
+        """
+        waits: Counter[grpc.ServicerContext] = Counter()
+        while len(self._reading) >= READERS:
+            oldest = self._reading[0]
+            waits[oldest] += not self._changed.wait(STALLED_SECONDS / _WAITS)
+            if waits[oldest] == _WAITS and oldest in self._reading:
+                oldest.cancel()
 
 
 class Budget:

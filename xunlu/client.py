@@ -1,5 +1,6 @@
 """The typed client: one stub for each service, with deadlines, retries and Xunlu's errors."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -37,6 +38,15 @@ _ERRORS = {
         errors.DeadlineError,
         errors.OverloadedError,
     )
+}
+
+# What gRPC's account of a failed connection may hold, and what to do about it.
+_ADVICE = {
+    "Hostname Verification": "Its certificate bears another name. Set XUNLU_TLS_SERVER_NAME to it.",
+    "CERTIFICATE_VERIFY_FAILED": "Its certificate has expired, or XUNLU_TLS_CA_FILE does not "
+    "hold the authority that signed it.",
+    "WRONG_VERSION_NUMBER": "It does not use TLS, and a XUNLU_TLS_ setting here says that it does.",
+    "Socket closed|reset by peer": "If it uses TLS, XUNLU_TLS_CA_FILE must be set here.",
 }
 
 
@@ -136,7 +146,6 @@ class _Calls:
     def __init__(self, channel: Channel, peer: str, deadline: float, settings: Settings) -> None:
         self._channel = channel
         self._peer = peer
-        self._uses_tls = settings.uses_tls
         token = settings.token or settings.read_token
         self._metadata = [("authorization", f"Bearer {token}")] if token else []
         self.unary_unary = partial(
@@ -173,7 +182,14 @@ class _Calls:
             yield
         except grpc.RpcError as error:
             kind = _ERRORS.get(error.code().name, errors.XunluError)
-            message = error.details()
+            message = error.details() or ""
             if issubclass(kind, errors.UnavailableError):
-                message = f"The service {self._peer} could not answer: {message}"
+                message = f"The service {self._peer} could not answer: {_advised(message)}"
             raise kind(message) from error
+
+
+def _advised(failure: str) -> str:
+    for sign, advice in _ADVICE.items():
+        if re.search(f"failed to connect.*({sign})", failure):
+            return f"{failure.rstrip('.')}. {advice}"
+    return failure

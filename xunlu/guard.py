@@ -7,6 +7,7 @@ never waits for, or holds, a thread that others need.
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
@@ -15,7 +16,6 @@ import grpc
 from google.protobuf import descriptor_pool
 from google.protobuf.descriptor_pb2 import MethodOptions
 from google.protobuf.message import DecodeError, Message
-from grpc_health.v1.health_pb2 import HealthCheckRequest
 
 from xunlu import calls, tracing
 from xunlu.access import Right, granted
@@ -35,11 +35,8 @@ from xunlu.settings import Settings
 CALLS = (32, 256)
 STREAMS = (128, 128)
 UPLOADS = (8, 32)
-PROMPT = (4, 1024)
+PROMPT_THREADS = 8
 """For what is answered at once however busy the service is: health and refusals."""
-MAX_HEALTH_WATCHES = 2000
-
-_HEALTH = "/grpc.health.v1.Health/"
 
 log = logging.getLogger(__name__)
 
@@ -61,12 +58,11 @@ def needed_right(path: str) -> Right:
 
 class Guard(grpc.ServerInterceptor):
     def __init__(self, settings: Settings) -> None:
-        self.prompt = Lane(*PROMPT)
+        self.prompt = ThreadPoolExecutor(PROMPT_THREADS)
         self._settings = settings
         self._lanes = {"": Lane(*CALLS)}
         self._turnstiles: defaultdict[str, Turnstile] = defaultdict(Turnstile)
         self._budget = Budget()
-        self._watches: set[grpc.ServicerContext] = set()
 
     def close(self) -> None:
         """Wait for the handlers, which may still be using the service's stores."""
@@ -75,10 +71,8 @@ class Guard(grpc.ServerInterceptor):
 
     def intercept_service(self, continuation: Any, handler_call_details: Any) -> Any:
         handler, path = continuation(handler_call_details), handler_call_details.method
-        if handler is None:
-            return None
-        if path.startswith(_HEALTH):
-            return self._health(handler)
+        if handler is None or path.startswith("/grpc.health."):
+            return handler
         authorization = dict(handler_call_details.invocation_metadata).get("authorization", "")
         lane = self._lane(path, handler)
         if refusal := _refusal(path, authorization, self._settings, lane):
@@ -93,12 +87,14 @@ class Guard(grpc.ServerInterceptor):
 
     def _admitted(self, path: str, handler: Any, lane: Lane) -> Any:
         """The handler, made to take a stream, so that we choose when its request is read."""
-        behaviour, turnstile = _behaviour(handler), self._turnstiles[path]
+        unary = handler.unary_unary or handler.unary_stream
+        behaviour = unary or handler.stream_unary or handler.stream_stream
+        turnstile = self._turnstiles[path]
 
         @contextmanager
         def receiving(requests: Iterator[Any], context: grpc.ServicerContext) -> Iterator[Any]:
             with _answering(path, context), ExitStack() as held:
-                if handler.request_streaming:
+                if not unary:
                     yield requests
                     return
                 with turnstile.passing(context):
@@ -115,8 +111,10 @@ class Guard(grpc.ServerInterceptor):
 
         answer: Any = many if handler.response_streaming else one
         answer.experimental_thread_pool = lane
-        parse = handler.request_deserializer if handler.request_streaming else None
-        return _taking_a_stream(handler, answer, parse)
+        parse = None if unary else handler.request_deserializer
+        if handler.response_streaming:
+            return grpc.stream_stream_rpc_method_handler(answer, parse, handler.response_serializer)
+        return grpc.stream_unary_rpc_method_handler(answer, parse, handler.response_serializer)
 
     def _read(
         self, requests: Iterator[bytes], parse: Callable[[bytes], Message], held: ExitStack
@@ -137,27 +135,6 @@ class Guard(grpc.ServerInterceptor):
                     f"{len(value)} {field.name} in one call; the limit is {MAX_BATCH_ITEMS}."
                 )
         return request
-
-    def _health(self, handler: Any) -> Any:
-        """Open to all, so it answers for the whole server without reading what it is asked."""
-        behaviour = _behaviour(handler)
-
-        def check(_requests: object, context: grpc.ServicerContext) -> Any:
-            return behaviour(HealthCheckRequest(), context)
-
-        def watch(_requests: object, context: grpc.ServicerContext, send: Any) -> None:
-            if len(self._watches) >= MAX_HEALTH_WATCHES:
-                # The one status after which gRPC's balancers go on using the replica.
-                context.abort(grpc.StatusCode.UNIMPLEMENTED, "Too many watch. Call Check.")
-            self._watches.add(context)
-            if context.add_callback(lambda: self._watches.discard(context)):
-                behaviour(HealthCheckRequest(), context, send)
-            else:
-                self._watches.discard(context)
-
-        answer: Any = watch if handler.response_streaming else check
-        answer.experimental_non_blocking = True
-        return _taking_a_stream(handler, answer, None)
 
 
 def _refusal(path: str, authorization: str, settings: Settings, lane: Lane) -> XunluError | None:
@@ -182,18 +159,6 @@ def _refusing(path: str, refusal: XunluError) -> Any:
             context.abort(grpc.StatusCode[refusal.status], str(refusal))
 
     return grpc.stream_unary_rpc_method_handler(refuse)
-
-
-def _behaviour(handler: Any) -> Any:
-    return (
-        handler.unary_unary or handler.unary_stream or handler.stream_unary or handler.stream_stream
-    )
-
-
-def _taking_a_stream(handler: Any, answer: Any, parse: Any) -> Any:
-    if handler.response_streaming:
-        return grpc.stream_stream_rpc_method_handler(answer, parse, handler.response_serializer)
-    return grpc.stream_unary_rpc_method_handler(answer, parse, handler.response_serializer)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import msgspec
 from xunlu.errors import ConflictError
 from xunlu.settings import Service, Settings
 
-_TLS_FILES = ("tls_cert_file", "tls_ca_file")
+_TLS = ("tls_cert_file", "tls_ca_file", "tls_server_name")
 
 log = logging.getLogger(__name__)
 
@@ -20,24 +20,21 @@ def terms(stack: Settings) -> dict[str, str]:
         "engine": stack.engine,
         "token": stack.token,
         "tls_server_name": stack.tls_server_name,
-        **{name: str(stack.path(name) or "") for name in _TLS_FILES},
+        "tls_cert_file": str(stack.path("tls_cert_file") or ""),
+        "tls_ca_file": str(stack.path("tls_ca_file") or ""),
     }
 
 
 def settled(own: Settings, stack: Mapping[str, str], addresses: Mapping[Service, str]) -> Settings:
     """The settings to call a stack with, unless it holds other data than the command means."""
-    theirs = stack.get("database", "")
-    if theirs != _database(own):
-        files = "that directory"
-        raise _conflict(
-            own,
-            f"keep their data in {theirs or files}, and this command's is in "
-            f"{_database(own) or files}",
-            "XUNLU_DATABASE_URL",
-        )
+    theirs, ours = stack.get("database", ""), _database(own)
+    if theirs != ours:
+        where = "another database" if theirs and ours else "PostgreSQL" if theirs else "its files"
+        difference = f"keep their data in {where}, unlike this command"
+        raise _conflict(own, difference, "XUNLU_DATABASE_URL")
     for service, address in addresses.items():
         if own.remote_address(service) not in ("", address):
-            difference = f"have {service} at {address}, not at {own.remote_address(service)}"
+            difference = f"have {service} at {address}, unlike this command"
             raise _conflict(own, difference, f"XUNLU_{service.upper()}_ADDRESS")
     engine = stack.get("engine", own.engine)
     if own.engine not in (engine, Settings().engine):
@@ -47,28 +44,25 @@ def settled(own: Settings, stack: Mapping[str, str], addresses: Mapping[Service,
         own,
         token=own.token or ("" if own.read_token else stack.get("token", "")),
         tls_key_file="",
-        **{name: stack.get(name, "") for name in (*_TLS_FILES, "tls_server_name")},
+        **{name: stack.get(name, "") for name in _TLS},
     )
 
 
 def _database(settings: Settings) -> str:
     """Which database a URL means, without who logs in or how.
 
-    >>> _database(Settings(database_url="postgresql://me:p@ss@db/xunlu?sslmode=require"))
-    'PostgreSQL at db/xunlu'
+    >>> _database(Settings(database_url="postgresql://me:p@ss@db:5432/xunlu?sslmode=require"))
+    'db/xunlu'
     >>> _database(Settings(database_url="postgresql:///xunlu?password=p@ss&host=db"))
-    'PostgreSQL at /xunlu?host=db'
+    '/xunlu host=db'
     """
-    if not settings.database_url:
-        return ""
-    place, _, query = settings.database_url.partition("://")[2].partition("?")
+    place, _, query = settings.database_url.split("://", 1)[-1].partition("?")
     kept = [each for each in query.split("&") if each.startswith(("host=", "port=", "dbname="))]
-    where = f"{place.rpartition('@')[2]}?{'&'.join(kept)}"
-    return f"PostgreSQL at {where.removesuffix('?')}"
+    return " ".join([place.rpartition("@")[2].replace(":5432/", "/"), *sorted(kept)])
 
 
 def _conflict(own: Settings, difference: str, variable: str) -> ConflictError:
     return ConflictError(
         f"The services running on {own.directory} {difference}. "
-        f"Give this command their {variable} or another --data-dir, or stop them."
+        f"Give it the same {variable} or another --data-dir, or stop them."
     )

@@ -5,10 +5,9 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 import grpc
-from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from xunlu import status
+from xunlu import health, status
 from xunlu.access import is_loopback, require_token
 from xunlu.guard import Guard
 from xunlu.limits import MAX_MESSAGE_BYTES
@@ -31,6 +30,9 @@ _OPTIONS = [
     # Left to itself, gRPC lets each call that waits send megabytes ahead.
     ("grpc.http2.bdp_probe", 0),
     ("grpc.http2.lookahead_bytes", 256 << 10),
+    # gRPC sheds a burst past 1,000 calls as CANCELLED, before the guard can say why.
+    ("grpc.server.max_pending_requests", 5000),
+    ("grpc.server.max_pending_requests_hard_limit", 5000),
     # Clients ping, to notice a replica that has frozen.
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.max_ping_strikes", 0),
@@ -67,8 +69,8 @@ def serving(
 
             parts.enter_context(serving_stores(service, storage, server))
             names.append("xunlu.v1.StoreService")
-        condition = health.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(condition, server)
+        condition = parts.enter_context(closing(health.Health(names, settings)))
+        condition.add_to(server)
         reflection.enable_server_reflection(
             [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
         )
@@ -78,7 +80,7 @@ def serving(
         try:
             yield settings.local_address(port)
         finally:
-            condition.enter_graceful_shutdown()
+            condition.stop()
             server.stop(GRACE_SECONDS).wait()
 
 

@@ -19,14 +19,13 @@ from typing import Any, TextIO
 
 import msgspec
 
-from xunlu import joining, process
+from xunlu import joining, logs, process
 from xunlu.errors import ConflictError, XunluError
 from xunlu.settings import DEFAULT_PORTS, GRPC_SERVICES, Service, Settings, load_settings
 
 FIRST_CLIENT_SECONDS = 10.0
 STOP_SECONDS = 10.0
 WATCH_SECONDS = 0.2
-MAX_LOG_BYTES = 10 << 20
 
 log = logging.getLogger(__name__)
 
@@ -118,7 +117,7 @@ class Services:
                 self._children[service] = child
             else:
                 _stop([child.popen])
-                where = self._settings.directory / "logs" / f"{service}.log"
+                where = logs.log_path(self._settings, service)
                 failures.append(line or f"{service} did not start. {where} says why.")
         if failures:
             raise ConflictError("\n".join(failures))
@@ -140,8 +139,8 @@ class Services:
 
 
 def open_log(settings: Settings, name: str) -> TextIO:
-    path = settings.directory / "logs" / f"{name}.log"
-    if path.exists() and path.stat().st_size > MAX_LOG_BYTES:
+    path = logs.log_path(settings, name)
+    if path.exists() and path.stat().st_size > logs.MAX_LOG_BYTES:
         path.replace(path.with_suffix(".log.1"))
     return path.open("a")
 
@@ -220,7 +219,7 @@ def _answer(client: socket.socket, services: Services, lasting: set[socket.socke
 def main(lock: int, listening: int) -> None:
     """Run with the directory's lock and the listening socket, both opened by the first client."""
     settings = load_settings()
-    process.start_logging("supervisor", settings)
+    logs.start_logging("supervisor", settings)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     services = Services(settings, lock)
     try:

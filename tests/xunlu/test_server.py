@@ -5,61 +5,21 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
+from grpc_health.v1.health_pb2 import HealthCheckRequest
+from grpc_health.v1.health_pb2_grpc import HealthStub
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from xunlu import errors
+from tests.xunlu.obedient import Obedient, port_of, push, serve
+from xunlu import errors, server
 from xunlu.client import Client
-from xunlu.server import serving
-from xunlu.settings import Settings
 from xunlu.v1 import crawler_pb2 as pb
-from xunlu.v1 import crawler_pb2_grpc
-from xunlu.v1.document_pb2 import Document
-
-
-class Obedient(crawler_pb2_grpc.CrawlerServiceServicer):
-    def __init__(self):
-        self.entered, self.release, self.left = (threading.Event() for _ in range(3))
-
-    def PushDocuments(self, request, context):
-        order = request.documents[0].id
-        if order == "wait":
-            self.entered.set()
-            self.release.wait()
-        elif order == "crash":
-            raise KeyError("a secret")
-        elif order:
-            raise getattr(errors, order)("原因")
-        return pb.PushDocumentsResponse(outcomes=[pb.Outcome(id=order)])
-
-    def Crawl(self, request, context):
-        try:
-            yield pb.CrawlResponse()
-            while not request.seeds:
-                yield pb.CrawlResponse()
-            raise errors.ConflictError("blocked")
-        finally:
-            self.left.set()
-
-
-def serve(servicer, port=0):
-    add = crawler_pb2_grpc.add_CrawlerServiceServicer_to_server
-    return serving("crawler", servicer, add, Settings(crawler_port=port))
-
-
-def push(client, order, count=1, **options):
-    request = pb.PushDocumentsRequest(documents=[Document(id=order)] * count)
-    return client.crawler.PushDocuments(request, **options)
-
-
-def port_of(address):
-    return int(address.rpartition(":")[2])
 
 
 @pytest.fixture
 def servicer():
-    return Obedient()
+    return Obedient("only")
 
 
 @pytest.fixture
@@ -80,7 +40,7 @@ def test_it_listens_on_loopback_with_health_and_reflection(client):
 @pytest.mark.parametrize("name", ["InvalidInputError", "NotFoundError", "ConflictError"])
 def test_an_error_arrives_as_it_was_raised(client, name):
     with pytest.raises(getattr(errors, name), match=r"^原因$"):
-        push(client, name)
+        push(client, f"raise {name}")
 
 
 def test_a_bug_is_logged_and_not_sent(client, caplog):
@@ -105,9 +65,17 @@ def test_closing_a_stream_ends_the_job(client, servicer):
 
 
 def test_a_batch_past_the_limit_is_refused(client):
-    assert push(client, "", 1000).outcomes
+    assert push(client, "", 1000) == "only"
     with pytest.raises(errors.InvalidInputError, match="1001 documents"):
         push(client, "", 1001)
+
+
+@pytest.mark.parametrize(("sent", "cause"), [([], "no request"), ([b"\xff"], "not of this")])
+def test_a_missing_or_malformed_request_is_the_callers_fault(client, sent, cause):
+    with grpc.insecure_channel(client.addresses["crawler"]) as channel:
+        call = channel.stream_unary("/xunlu.v1.CrawlerService/ListSources").future(iter(sent))
+        assert call.code() == grpc.StatusCode.INVALID_ARGUMENT
+        assert cause in call.details()
 
 
 def test_a_call_has_a_deadline(client):
@@ -126,10 +94,27 @@ def test_a_call_under_way_outlasts_the_stop(servicer):
         with serve(servicer) as address:
             client = Client({"crawler": address})
             call = threads.submit(push, client, "wait")
-            servicer.entered.wait()
+            servicer.entered.acquire()
             threading.Timer(0.2, servicer.release.set).start()
         with client:
-            assert call.result().outcomes[0].id == "wait"
+            assert call.result() == "only"
+
+
+def test_a_stream_that_outlasts_the_grace_is_told_to_try_again(servicer, monkeypatch):
+    monkeypatch.setattr(server, "GRACE_SECONDS", 0.1)
+    with serve(servicer) as address:
+        client = Client({"crawler": address})
+        next(stream := client.crawler.Crawl(pb.CrawlRequest()))
+    with client, pytest.raises(errors.UnavailableError):
+        list(stream)
+
+
+def test_health_knows_the_services_by_name(client):
+    with grpc.insecure_channel(client.addresses["crawler"]) as channel:
+        check = HealthStub(channel).Check
+        assert check(HealthCheckRequest(service="xunlu.v1.CrawlerService")).status == 1
+        with pytest.raises(grpc.RpcError, match="NOT_FOUND"):
+            check(HealthCheckRequest(service="xunlu.v1.GeoService"))
 
 
 def test_a_call_is_retried_across_a_restart(servicer):
@@ -139,6 +124,6 @@ def test_a_call_is_retried_across_a_restart(servicer):
         call = threads.submit(push, client, "")
         threading.Event().wait(0.1)
         with serve(servicer, port_of(address)):
-            assert call.result().outcomes
+            assert call.result() == "only"
         with pytest.raises(errors.UnavailableError, match=f"crawler at {address}"):
             push(client, "")

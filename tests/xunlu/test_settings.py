@@ -30,12 +30,33 @@ def test_a_file_reads_the_same_however_it_was_saved(config, encoding):
         ("nlp_port = 70000", "nlp_port"),
         ("colour = 1", "colour"),
         ("engine = whoosh", "line 1"),
+        ('engine = "opensearch"', "opensearch_url"),
+        ('index_address = "index"', "index_address must be HOST:PORT"),
+        ('index_address = "http://index:7053"', "index_address must be HOST:PORT"),
+        ('index_address = "a:1,b:70000"', "index_address must be HOST:PORT"),
+        ('geo_address = ","', "geo_address must be HOST:PORT"),
+        ('token = "hush hush"', "token must be"),
+        ('read_token = "hush口令"', "read_token must be"),
+        ('token = "hush"\nread_token = "hush"', "must differ"),
     ],
 )
 def test_a_bad_setting_is_named(config, content, cause):
     config.write_text(content)
-    with pytest.raises(InvalidInputError, match=cause):
+    with pytest.raises(InvalidInputError, match=cause) as caught:
         load_settings(str(config))
+    assert "hush" not in str(caught.value)
+
+
+def test_a_file_may_list_replicas(config):
+    config.write_text('index_address = ["a:1", "[::1]:2"]')
+    assert load_settings(str(config)).address("index") == "a:1,[::1]:2"
+
+
+def test_no_secret_is_in_the_repr():
+    names = "token read_token database_url opensearch_url opensearch_password proxy tianditu_key"
+    settings = Settings(engine="whoosh", **dict.fromkeys(names.split(), "hush"))
+    assert "hush" not in f"{settings} {settings!r}"
+    assert "whoosh" in repr(settings)
 
 
 def test_a_child_process_gets_the_same_settings(tmp_path, monkeypatch):
