@@ -72,9 +72,13 @@ class Pipeline:
         self._client = client
         self.archive = archive
 
-    def index(self, inputs: Iterable[Input]) -> Iterator[list[Result]]:
+    def index(
+        self, inputs: Iterable[Input], patience: Patience | None = None
+    ) -> Iterator[list[Result]]:
         """Keep and index inputs, and yield each batch once it is searchable."""
-        return map(self.publish, overlapping(self.read, batches(inputs)))
+        return map(
+            partial(self.publish, patience=patience), overlapping(self.read, batches(inputs))
+        )
 
     def analyze(self, inputs: Iterable[Input]) -> Iterator[list[Result]]:
         """Read and place inputs in full detail, and store nothing."""

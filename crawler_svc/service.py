@@ -13,7 +13,8 @@ from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.runs import Runs, open_crawls
 from crawler_svc.inputs import admit
 from crawler_svc.pasting import Paster
-from crawler_svc.pipeline import Pipeline
+from crawler_svc.patience import Patience
+from crawler_svc.pipeline import RESTART_SECONDS, Pipeline
 from crawler_svc.reindexing import MEND_SECONDS, Reindexer
 from crawler_svc.routine import repeating
 from crawler_svc.sources.scheduler import scheduling
@@ -127,7 +128,8 @@ class CrawlerService(CrawlerServiceServicer):
         self, request_iterator: Iterator[pb.ImportFilesRequest], context: grpc.ServicerContext
     ) -> Iterator[pb.ImportFilesResponse]:
         upload, tally = _upload(request_iterator), Tally()
-        for results in chain([[]], self._pipeline.index(upload)):  # the first says it has begun
+        work = self._pipeline.index(upload, Patience(RESTART_SECONDS))  # a fault costs a new upload
+        for results in chain([[]], work):  # the first message says that it has begun
             tally.add(results)
             progress = tally.progress(upload.bytes_read, upload.bytes_received)
             yield pb.ImportFilesResponse(progress=progress)

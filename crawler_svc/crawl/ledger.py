@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from crawler_svc.crawl.discovery import Lead
 from crawler_svc.crawl.entries import KEYS_PER_QUERY, Entry
-from crawler_svc.crawl.outcomes import LEFT_ALONE, MISSING, READ_WELL, WITHDRAWN
+from crawler_svc.crawl.outcomes import LEFT_ALONE, LISTS, MISSING, READ_WELL, WITHDRAWN
 from crawler_svc.crawl.plan import ONE_OFF
 from crawler_svc.crawl.records import RECORDS, Record
 from crawler_svc.crawl.revisits import DAY
@@ -104,6 +104,7 @@ class Ledger:
         left_alone = sa.and_(mine, COLUMN.fetched == 0, COLUMN.outcome != QUEUED)
         surplus = sa.select(COLUMN.key).where(left_alone).order_by(COLUMN.since.desc(), COLUMN.key)
         dead = COLUMN.outcome.not_in(READ_WELL | {QUEUED}) & (COLUMN.since < long_ago)
+        dead &= COLUMN.read_as.not_in(LISTS)  # or its source would pass for good
         useless = [mine & dead, mine & COLUMN.key.in_(surplus.offset(MAX_LEFT_ALONE))]
         if owner.startswith(ONE_OFF):  # others from other seeds may never run again
             is_old = (COLUMN.fetched < long_ago) & (COLUMN.since < long_ago)

@@ -11,9 +11,10 @@ import pytest
 from crawler_svc import inputs
 from crawler_svc.archive import open_archive
 from crawler_svc.inputs import admit
+from crawler_svc.patience import Patience
 from crawler_svc.pipeline import Pipeline
 from crawler_svc.reindexing import Reindexer
-from xunlu.errors import InvalidInputError, NotFoundError
+from xunlu.errors import InvalidInputError, NotFoundError, OverloadedError
 from xunlu.v1.document_pb2 import Document
 from xunlu.v1.index_pb2 import Entry, GetTetradRequest, PutTetradsRequest
 
@@ -29,11 +30,12 @@ def desk(client, storage, notice, monkeypatch):
     with open_archive(storage) as archive:
         pipeline = Pipeline(client, archive)
 
-        def write(title, id_=id_):
+        def write(title, id_=id_, patience=None):
             if title is None:
                 pipeline.withdraw([id_])
             else:
-                list(pipeline.index([admit("", Document(id=id_, title=title, text=notice))]))
+                item = admit("", Document(id=id_, title=title, text=notice))
+                list(pipeline.index([item], patience))
 
         def indexed(id_=id_):
             with suppress(NotFoundError):
@@ -140,6 +142,15 @@ def test_a_mend_leaves_a_tetrad_that_did_not_come_through_the_crawler(desk):
         list(desk.reindexer().relocate())
     desk.reindexer().mend()
     assert desk.indexed(foreign).location.city == "桂林市"
+
+
+def test_a_patient_writer_outlasts_a_busy_index(desk):
+    def busy():
+        raise OverloadedError("Too many writes.")
+
+    desk.intercept("PutTetrads", after=busy)
+    desk.write("新", patience=Patience())
+    assert (desk.titles(), desk.archive.pending()) == (("新", "新"), [])
 
 
 def test_many_writers_of_one_id(desk):

@@ -147,6 +147,15 @@ def test_the_ledger_forgets_what_has_long_been_of_no_use(bureau, source, kept):
     assert paths() == kept
 
 
+def test_the_ledger_remembers_a_list_that_fails(bureau):
+    bureau.pages |= {"/": links("column"), "/column": links("a", "b")}
+    bureau.visit()
+    del bureau.pages["/column"]
+    bureau.visit()
+    bureau.ledger.prune("s", time.time() + ledger.FORGET_SECONDS + 1)
+    assert bureau.reason("/column") == "missing"
+
+
 def test_links_that_are_new_each_day_do_not_fill_the_ledger(bureau, monkeypatch):
     monkeypatch.setattr(ledger, "MAX_LEFT_ALONE", 3)
     for day in range(3):

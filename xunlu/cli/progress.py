@@ -112,7 +112,7 @@ def resuming(start: Callable[[], Iterable[_Update]], *, repeats: bool = False) -
                     f"{error}\nNothing is lost: the same command finishes the work."
                 ) from error
             if attempts == RESUME_ATTEMPTS:
-                print(plain(f"{error} Trying again."), file=sys.stderr)
+                print(plain(str(error)), "Trying again.", sep="\n", file=sys.stderr)
             attempts -= 1
             time.sleep(1)
 
