@@ -142,6 +142,7 @@ def test_the_simple_stack(tmp_path, notices):
         use(project, project.replicas["frontend"][0].address, notices)
 
 
+@pytest.mark.timeout(600)
 def test_the_simple_stack_becomes_a_cluster_with_two_of_each(
     tmp_path, notices, postgres, opensearch
 ):
