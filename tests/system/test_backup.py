@@ -2,7 +2,9 @@
 
 import subprocess
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
+from types import SimpleNamespace
 
 import pytest
 
@@ -62,18 +64,18 @@ def test_samples_stay_known_as_samples(xunlu, command_on, notices, tmp_path):
     assert (other.directory / "samples").exists()
 
 
-def test_a_backup_in_mid_crawl_is_crawled_to_the_end(
-    xunlu, command_on, serve_http, database_url, tmp_path
-):
+@contextmanager
+def halfway_through_a_crawl(xunlu, serve_http):
+    """The site stalls for the length of the block. Afterwards, the crawl must end well."""
     pages = {"/": LIST} | {f"/{n}.html": NOTICE.format(n) for n in range(NOTICES)}
-    asked, midway, backed_up = [], threading.Event(), threading.Event()
+    asked, midway, go_on = [], threading.Event(), threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
             if len(asked) == NOTICES * 3 // 4:
                 midway.set()
-                backed_up.wait(60)
+                go_on.wait(60)
             self.send_response(200 if self.path in pages else 404)
             self.send_header("Content-Type", "text/html; charset=utf-8")
             self.end_headers()
@@ -86,17 +88,39 @@ def test_a_backup_in_mid_crawl_is_crawled_to_the_end(
     crawl = ["crawl", site, "--allow-private", "--delay", "0"]
     with subprocess.Popen([*xunlu.command, *crawl], env=xunlu.environment) as command:
         assert midway.wait(120)
-        xunlu("backup", tmp_path / "xunlu.zip")
-        backed_up.set()
+        yield SimpleNamespace(
+            command=crawl, asked=asked, urls={site + p for p in pages if p != "/"}
+        )
+        go_on.set()
     assert command.returncode == 0
 
+
+def urls(xunlu):
+    return {tetrad["topic"]["url"] for tetrad in xunlu.records("export")}
+
+
+def test_a_backup_in_mid_crawl_is_crawled_to_the_end(
+    xunlu, command_on, serve_http, database_url, tmp_path
+):
+    with halfway_through_a_crawl(xunlu, serve_http) as crawl:
+        xunlu("backup", tmp_path / "xunlu.zip")
     other = command_on(tmp_path / "other", XUNLU_DATABASE_URL=database_url)
     other("restore", tmp_path / "xunlu.zip")
-    asked.clear()
-    assert f"{NOTICES} indexed" in other(*crawl).stdout
-    assert len([path for path in asked if path in pages]) <= NOTICES // 2 + MAX_PAGES_IN_FLIGHT
-    urls = sorted(tetrad["topic"]["url"] for tetrad in other.records("export"))
-    assert urls == sorted(site + path for path in pages if path != "/")
+    crawl.asked.clear()
+    assert f"{NOTICES} indexed" in other(*crawl.command).stdout
+    assert len(crawl.asked) <= NOTICES // 2 + MAX_PAGES_IN_FLIGHT
+    assert urls(other) == crawl.urls
+
+
+def test_a_crawl_that_a_restore_cuts_across_loses_nothing(
+    command_on, serve_http, database_url, notices, tmp_path
+):
+    xunlu = command_on(tmp_path / "data", XUNLU_DATABASE_URL=database_url)
+    xunlu("import", notices)
+    xunlu("backup", tmp_path / "xunlu.zip")
+    with halfway_through_a_crawl(xunlu, serve_http) as crawl:
+        xunlu("restore", "--replace", tmp_path / "xunlu.zip")
+    assert urls(xunlu) == {"", *crawl.urls}
 
 
 def test_a_move_needs_a_cluster_data_and_a_stack_at_rest(xunlu, command_on):

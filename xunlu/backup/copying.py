@@ -70,7 +70,8 @@ def dump(store: Store, source: sa.Connection, folder: Path, heed: Callable[[], N
             cast(sqlite3.Connection, source.connection.driver_connection).backup(file)
     except sqlite3.Error as error:
         raise explain(error) or error from error
-    return _count(store, source)
+    with open_checked(store, folder):  # damage is copied too, and must be known now
+        return _count(store, source)
 
 
 def load(store: Store, source: sa.Engine, target: sa.Connection, heed: Callable[[], None]) -> Rows:
@@ -85,16 +86,22 @@ def load(store: Store, source: sa.Engine, target: sa.Connection, heed: Callable[
     return rows
 
 
-def check_file(store: Store, engine: sa.Engine) -> None:
-    """A damaged file may give some of its rows and no error."""
-    with engine.connect() as connection:
+@contextmanager
+def open_checked(store: Store, folder: Path) -> Iterator[sa.Engine]:
+    """Open a copy, in today's format. A damaged file could give some of its rows and no error."""
+    with ExitStack() as stack:
         try:
-            verdict = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
-            _count(store, connection)
+            engine = stack.enter_context(Storage(folder).open(store))
+            with engine.connect() as connection:
+                verdict = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
+                _count(store, connection)
+        except ConflictError as error:
+            raise ConflictError(str(error).replace(f"{folder}/", "")) from error
         except sa.exc.DatabaseError as error:
             verdict = error.orig
-    if verdict != "ok":
-        raise ConflictError(f"{store.file} is damaged: {' '.join(str(verdict).split())}.")
+        if verdict != "ok":
+            raise ConflictError(f"{store.file} is damaged: {' '.join(str(verdict).split())}.")
+        yield engine
 
 
 def _copy(

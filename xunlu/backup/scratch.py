@@ -10,11 +10,13 @@ from pathlib import Path
 
 from xunlu.errors import OverloadedError
 
+TRANSIT = "transit"
+
 
 @contextmanager
 def scratch_folder(directory: Path) -> Iterator[Path]:
     """An empty folder for the length of the block. Any that a killed process left are removed."""
-    parent = directory / "transit"
+    parent = directory / TRANSIT
     try:
         parent.mkdir(parents=True, exist_ok=True)
         with _locked(parent, fcntl.LOCK_SH), tempfile.TemporaryDirectory(dir=parent) as folder:

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import IO
 
 import grpc
-import sqlalchemy as sa
 
 from xunlu import process
 from xunlu.backup import chunks, copying
 from xunlu.backup.commits import SHUT_SECONDS, Gate
 from xunlu.backup.scratch import scratch_folder
-from xunlu.database import Storage, Store
+from xunlu.database import Storage
 from xunlu.errors import ConflictError, InvalidInputError, UnavailableError, XunluError
 from xunlu.settings import Service
 from xunlu.v1.store_pb2 import (
@@ -76,7 +75,8 @@ class StoreService(StoreServiceServicer):
         with scratch_folder(self._storage.directory) as folder, ExitStack() as stack:
             prepare = self._receive(requests, folder)
             sources = {
-                store: stack.enter_context(_opened(store, folder)) for store in self._engines
+                store: stack.enter_context(copying.open_checked(store, folder))
+                for store in self._engines
             }
             connections = stack.enter_context(self._connecting())
             self._gate.exclude_writers(connections)
@@ -145,18 +145,6 @@ def serving_stores(
     servicer = StoreService(service, storage)
     add_StoreServiceServicer_to_server(servicer, server)
     return servicer.watching()
-
-
-@contextmanager
-def _opened(store: Store, folder: Path) -> Iterator[sa.Engine]:
-    """A file that was received, checked and brought to today's format."""
-    with ExitStack() as stack:
-        try:
-            engine = stack.enter_context(Storage(folder).open(store))
-        except ConflictError as error:
-            raise ConflictError(str(error).replace(f"{folder}/", "")) from error
-        copying.check_file(store, engine)
-        yield engine
 
 
 @contextmanager

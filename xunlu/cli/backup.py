@@ -11,6 +11,7 @@ import msgspec
 from xunlu.backup import calls
 from xunlu.backup.chunks import Opener
 from xunlu.backup.file import drafting, reading
+from xunlu.backup.scratch import TRANSIT
 from xunlu.cli.output import print_facts, tell
 from xunlu.errors import ConflictError, NotFoundError
 from xunlu.limits import MIB
@@ -82,7 +83,7 @@ def migrate(settings: Settings, replace: bool) -> None:
             "Stop it first."
         )
     # Services that are started for the move keep their caches and logs off the original's.
-    cluster = msgspec.structs.replace(settings, data_dir=str(directory / "migration"))
+    cluster = msgspec.structs.replace(settings, data_dir=str(directory / TRANSIT / "migration"))
     with claiming(directory) as files:
         if not files:
             raise NotFoundError(f"There is nothing to move in {directory}. Check --data-dir.")
@@ -99,7 +100,7 @@ def _load(
         replicas = calls.answering(client)
         _print_rows(calls.load(client, files, open_file, replace=replace))
         _mark_samples(settings, samples)
-        tell("All is stored. The index is being built from it, which goes on after Ctrl-C.")
+        tell("All is stored. The index is being built from it; Ctrl-C now loses nothing.")
         for service, address in calls.wait_for(client, replicas):
             tell(f"{service} at {address} is not ready yet. `xunlu status` says when it is.")
 

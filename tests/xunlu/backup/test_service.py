@@ -5,6 +5,7 @@ import io
 import itertools
 import sqlite3
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
@@ -13,7 +14,7 @@ import pytest
 import sqlalchemy as sa
 
 from xunlu import process
-from xunlu.backup import calls, chunks, service
+from xunlu.backup import calls, chunks, copying, service
 from xunlu.backup.originals import claiming
 from xunlu.client import Client
 from xunlu.database import Storage, Store
@@ -130,8 +131,15 @@ def test_odd_values_come_back_and_counters_go_on(running, tmp_path):
         assert rows(stack.engines["tetrads"]) == [*odd, (2**40 + 1, "next", None, None)]
 
 
-def test_a_dump_is_one_instant_of_all_stores_while_writes_go_on(running):
-    stop = threading.Event()
+def test_a_dump_is_one_instant_of_all_stores_while_writes_go_on(running, monkeypatch):
+    stop, one_by_one, begin = threading.Event(), threading.Lock(), copying.begin_snapshot
+
+    def begin_late(connection):
+        with one_by_one:
+            time.sleep(0.05)  # in which a writer that is not held back gets ahead
+            begin(connection)
+
+    monkeypatch.setattr(copying, "begin_snapshot", begin_late)
 
     def write_in_turn(engines):
         for name in itertools.takewhile(lambda _: not stop.is_set(), itertools.cycle(FILES)):
@@ -140,18 +148,15 @@ def test_a_dump_is_one_instant_of_all_stores_while_writes_go_on(running):
     with running() as stack, ThreadPoolExecutor() as threads:
         writer = threads.submit(write_in_turn, stack.engines)
         try:
-            seen = [[counts[f"{name}.notes"] for name in FILES] for counts, _ in dumps(stack)]
+            dumped = [dump(stack)[0] for _ in range(4)]
         finally:
             stop.set()
         writer.result()
+    seen = [[counts[f"{name}.notes"] for name in FILES] for counts in dumped]
     assert seen[0] != seen[-1]
     for counts in seen:
         assert counts == sorted(counts, reverse=True)
         assert counts[0] - counts[-1] <= 1
-
-
-def dumps(stack):
-    return (dump(stack) for _ in range(12))
 
 
 def test_a_caller_that_stalls_does_not_hold_commits_for_ever(running, monkeypatch):
@@ -160,7 +165,7 @@ def test_a_caller_that_stalls_does_not_hold_commits_for_ever(running, monkeypatc
         next(call.responses)
         write(stack.engines["roads"], text="after the wait")
         call.send([DumpStoresRequest()])
-        with pytest.raises(XunluError, match="(?i)cancel"):
+        with pytest.raises(XunluError, match=r"(?i)cancel"):
             next(call.responses)
 
 
@@ -195,6 +200,17 @@ def test_one_bad_store_changes_no_service(running, backup, tmp_path, spoil, word
         assert "transit" not in str(caught.value)
         write(stack.engines["archive"], number=2, text="still writable")
         assert [row[1] for row in rows(stack.engines["archive"])] == ["mine", "still writable"]
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_a_damaged_store_does_not_pass_for_backed_up(running):
+    with running() as stack:
+        write(stack.engines["roads"], data=b"\0" * 100_000)
+    path = stack.folder / FILES["roads"]
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-8192] + b"\xff" * 8192)
+    with running() as stack, pytest.raises(ConflictError, match=r"roads\.db is damaged"):
+        dump(stack)
 
 
 @pytest.mark.parametrize("file", ["index/later.db", "index/../outside.db", "later/store.db"])
@@ -247,15 +263,19 @@ def test_another_replica_may_not_write_and_opens_again(running, backup, reopened
             write(other.engines["ledger"], text="from the old data")
         assert all(reopened.acquire(timeout=60) for _ in range(2 * len(calls.STORING)))
         assert len(rows(other.engines["ledger"])) == 1
+        with running(tmp_path / "third") as third:  # the refused write has kept no lock
+            load(third, backup)
 
 
 def test_the_read_token_neither_dumps_nor_loads(running, backup):
-    with running(token="w" * 32, read_token="r" * 32) as stack:
-        with Client(stack.client.addresses, settings=Settings(token="r" * 32)) as stack.client:
-            with pytest.raises(ForbiddenError):
-                dump(stack)
-            with pytest.raises(ForbiddenError):
-                load(stack, backup)
+    with (
+        running(token="w" * 32, read_token="r" * 32) as stack,
+        Client(stack.client.addresses, settings=Settings(token="r" * 32)) as stack.client,
+    ):
+        with pytest.raises(ForbiddenError):
+            dump(stack)
+        with pytest.raises(ForbiddenError):
+            load(stack, backup)
 
 
 def test_what_a_killed_transfer_left_is_removed(running):
