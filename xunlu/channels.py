@@ -23,7 +23,7 @@ _PATIENT = {
     "initialBackoff": "0.2s",
     "maxBackoff": "2s",
     "backoffMultiplier": 2,
-    "retryableStatusCodes": ["UNAVAILABLE"],
+    "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"],  # the latter, if it meets a stop
 }
 _HASTY = _PATIENT | {"maxAttempts": 2, "initialBackoff": "0.01s"}  # enough to reach another replica
 _BALANCED = {"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": {"serviceName": ""}}
@@ -34,6 +34,7 @@ class Channel:
 
     def __init__(self, address: str, settings: Settings, *, retries: bool) -> None:
         entries = addresses.endpoints(address)
+        self.is_closed = False
         self._address = address
         self._options = _options(entries, settings, retries=retries)
         self._credentials = None
@@ -58,7 +59,7 @@ class Channel:
         return self._opened[-1]
 
     def close(self) -> None:
-        self._follows = False
+        self.is_closed, self._follows = True, False
         for channel in self._opened:
             channel.close()
 

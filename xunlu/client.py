@@ -183,6 +183,8 @@ class _Calls:
         except grpc.RpcError as error:
             kind = _ERRORS.get(error.code().name, errors.XunluError)
             message = error.details() or ""
+            if error.code() == grpc.StatusCode.CANCELLED and not self._channel.is_closed:
+                kind = errors.UnavailableError  # the server's doing, as when it stops
             if issubclass(kind, errors.UnavailableError):
                 message = f"The service {self._peer} could not answer: {_advised(message)}"
             raise kind(message) from error

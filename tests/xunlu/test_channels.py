@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -121,6 +122,25 @@ def test_a_replica_that_stops_finishes_its_call_and_takes_no_more(pair):
     answers = Counter(push(client, f"signal {victim} {signal.SIGTERM:d}") for _ in range(8))
     assert answers == {victim: 1, survivor: 7}
     assert pair[0][victim].process.wait() == 0
+
+
+def test_no_call_fails_while_a_busy_replica_stops_and_starts(held):
+    port, over = held.enter_context(reserved_port()), threading.Event()
+    address = f"127.0.0.1:{port},{held.enter_context(serve(Obedient('b')))}"
+    client = held.enter_context(Client({"crawler": address}))
+
+    def call():
+        while not over.is_set():
+            push(client)
+
+    with ThreadPoolExecutor(16) as threads, ExitStack() as ending:
+        ending.callback(over.set)
+        callers = [threads.submit(call) for _ in range(16)]
+        for _ in range(6):
+            with serve(Obedient("a"), port):
+                while push(client) != "a":
+                    pass
+    assert [caller.exception() for caller in callers] == [None] * 16
 
 
 def test_a_new_replica_behind_a_name_gets_calls(held, dns, monkeypatch):
