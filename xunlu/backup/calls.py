@@ -99,7 +99,7 @@ def _commit(calls: list[_Call]) -> None:
     try:
         for call in calls:
             call.send([LoadStoresRequest(commit=LoadStoresRequest.Commit())])
-            list(call.responses)
+            next(call.responses)
     except (XunluError, KeyboardInterrupt) as error:
         raise UnavailableError(
             "Only some services may have the new data. Run the command again with --replace. "
@@ -119,6 +119,6 @@ def _answers(client: Client, service: Service, address: str) -> bool:
     with client.replica(service, address, _ASKING_SECONDS) as replica:
         try:
             _holds_data(replica, service)
-        except UnavailableError:
+        except XunluError:  # a call that meets a server as it stops is CANCELLED
             return False
     return True

@@ -69,9 +69,7 @@ def restore(settings: Settings, file: Path, replace: bool, check: bool) -> None:
 @click.option("--replace", is_flag=True, help="Destroy the data that the cluster has now.")
 @click.pass_obj
 def migrate(settings: Settings, replace: bool) -> None:
-    """The cluster is XUNLU_DATABASE_URL, or the services at XUNLU_CRAWLER_ADDRESS, _GEO_ADDRESS
-    and _INDEX_ADDRESS. The data directory stays as it is.
-    """
+    """The cluster is XUNLU_DATABASE_URL, or the services at XUNLU_*_ADDRESS. The originals stay."""
     from xunlu.backup.originals import claiming  # the other two commands need no SQLAlchemy
 
     directory = settings.directory
