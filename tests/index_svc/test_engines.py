@@ -40,6 +40,19 @@ def test_odd_text_is_indexed(index_of, entry, found, odd):
     assert found(index, "封闭") == ["a"]
 
 
+MANY = [chr(code) + "路" for code in range(0x5000, 0x5000 + 165)]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [" ".join(MANY), "/".join(MANY), " ".join(word[0] for word in MANY), "NOT " * 120 + MANY[0]],
+    ids=["words", "one run", "characters", "negations"],
+)
+def test_the_longest_queries_are_answered(index_of, entry, found, query):
+    index = index_of([entry("all", "/".join(MANY)), entry("none", "封闭")])
+    assert found(index, query) == ["all"]
+
+
 def test_matches_are_whole_however_many_pages_their_bitmap_takes(index_of, entry, monkeypatch):
     monkeypatch.setattr("index_svc.engines.tantivy._BLOCKS_A_PAGE", 2)
     index = index_of([])

@@ -95,7 +95,7 @@ class OpenSearchEngine(Texts):
                 self._nodes.ask("DELETE", path, {"pit_id": [point]})
 
     def health(self) -> str:
-        """Green; yellow while a shard lacks a copy; red if one is missing or no node answers."""
+        """Green; yellow while a shard lacks a copy; red without a shard, a manager or an answer."""
         with suppress(XunluError):
             path = f"/_cluster/health/{self._alias}"
             found = self._nodes.ask("GET", path, seconds=2, local="true", timeout="0s")

@@ -113,7 +113,9 @@ class Snapshot:
         hits = found.get("hits", {}).get("hits", [])
         return {number: score for score, number in (hit["sort"] for hit in hits)}
 
-    def _search(self, body: Json, wanted: str, copies: str = "_local", **params: str) -> Any:
+    def _search(self, body: Json, wanted: str, copies: str = "_local", **params: Any) -> Any:
+        if not self._point:
+            params["preference"] = copies
         return self._nodes.ask(
             "POST",
             self._path,
@@ -121,7 +123,6 @@ class Snapshot:
             allow_partial_search_results="false",
             filter_path=f"timed_out,_shards,error,{wanted}",
             **params,
-            **({} if self._point else {"preference": copies}),
         )
 
 
