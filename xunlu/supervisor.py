@@ -120,7 +120,7 @@ class Services:
                 where = logs.log_path(self._settings, service)
                 failures.append(line or f"{service} did not start. {where} says why.")
         if failures:
-            raise ConflictError("\n".join(failures))
+            raise ConflictError("\n".join(dict.fromkeys(failures)))
 
     def _spawn(self, service: Service, settings: Settings) -> _Child:
         if holder := self._reserved.pop(service, None):
