@@ -9,6 +9,7 @@ import grpc
 
 from xunlu import addresses
 from xunlu.access import is_loopback
+from xunlu.errors import InvalidInputError
 from xunlu.limits import MAX_MESSAGE_BYTES
 from xunlu.settings import Settings
 
@@ -33,7 +34,10 @@ class Channel:
     """A gRPC channel, replaced when the names in its list come to mean other replicas."""
 
     def __init__(self, address: str, settings: Settings, *, retries: bool) -> None:
-        entries = addresses.endpoints(address)
+        try:
+            entries = addresses.endpoints(address)
+        except ValueError as error:
+            raise InvalidInputError(f"The address {address!r} {error}.") from None
         self.is_closed = False
         self._address = address
         self._options = _options(entries, settings, retries=retries)

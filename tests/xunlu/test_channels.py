@@ -86,6 +86,11 @@ def test_a_replica_that_is_down_is_passed_over_until_it_is_back(held):
         until_answered_by(client, "b")
 
 
+def test_an_address_with_no_port_is_a_clear_error():
+    with pytest.raises(errors.InvalidInputError, match="HOST:PORT"):
+        push(Client({"crawler": "localhost"}))
+
+
 def test_with_every_replica_down_the_error_names_them(held):
     address = ",".join(f"127.0.0.1:{held.enter_context(reserved_port())}" for _ in "ab")
     with (
