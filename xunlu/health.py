@@ -32,7 +32,7 @@ class Health:
     def __init__(self, names: list[str], settings: Settings) -> None:
         self._names = {"", *names}
         self._settings = settings
-        self._status: HealthCheckResponse.ServingStatus.ValueType = HealthCheckResponse.SERVING
+        self._status: Any = HealthCheckResponse.SERVING
         self._lock = threading.Lock()
         self._places = threading.Semaphore(MAX_WATCHES)
         self._watches: set[_Send] = set()
