@@ -16,8 +16,21 @@ from xunlu.v1 import index_pb2 as pb
 pytestmark = pytest.mark.cluster
 
 
+def watch(client):
+    """The ids of all the changes up to the last, from whichever replicas are up."""
+    seen, after = [], 0
+    while True:
+        with suppress(UnavailableError):
+            for response in client.index.WatchChanges(pb.WatchChangesRequest(after=after)):
+                for change in response.changes:
+                    seen.append(change.entry.tetrad.id)
+                    after = change.sequence
+                if "last" in seen:
+                    return seen
+
+
 def test_nothing_acknowledged_is_lost_doubled_or_missed(tmp_path, postgres, entry):
-    acknowledged, watched, done = [], {}, threading.Event()
+    acknowledged, done = [], threading.Event()
 
     def write():
         for number in itertools.takewhile(lambda _: not done.is_set(), itertools.count()):
@@ -27,21 +40,12 @@ def test_nothing_acknowledged_is_lost_doubled_or_missed(tmp_path, postgres, entr
             done.wait(0.1)
         client.index.PutTetrads(pb.PutTetradsRequest(entries=[entry("last")]))
 
-    def watch():
-        while True:
-            with suppress(UnavailableError):
-                request = pb.WatchChangesRequest(after=max(watched, default=0))
-                for response in client.index.WatchChanges(request):
-                    watched.update((c.sequence, c.entry.tetrad.id) for c in response.changes)
-                    if "last" in watched.values():
-                        return
-
     with (
         ThreadPoolExecutor(2) as threads,
         running(tmp_path, {"index": 2, "nlp": 1}, XUNLU_DATABASE_URL=postgres.new_database()) as up,
         up.client() as client,
     ):
-        work = [threads.submit(write), threads.submit(watch)]
+        writing, watching = threads.submit(write), threads.submit(watch, client)
         try:
             for replica in up["index"]:
                 replica.restart()
@@ -54,9 +58,8 @@ def test_nothing_acknowledged_is_lost_doubled_or_missed(tmp_path, postgres, entr
                 done.wait(0.1)
         finally:
             done.set()
-        for each in work:
-            each.result(120)
-        assert list(watched.values()) == [*acknowledged, "last"]
+        writing.result(120)
+        assert (watched := watching.result(120)) == [*acknowledged, "last"]
         for replica in up["index"]:
             with up.client(index=replica) as alone:
                 assert alone.index.Search(pb.SearchRequest()).total == len(watched)
