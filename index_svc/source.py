@@ -1,10 +1,8 @@
 """The source database: the record of tetrads, from which every engine is derived."""
 
 import copy
-import hashlib
 import operator
-import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import reduce
 from itertools import chain
@@ -12,12 +10,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from index_svc.amendments import links as amendments
+from index_svc import writes
 from index_svc.history import WRITE_LOCK, History
 from index_svc.news import Item, read_news
 from index_svc.reposts import links
 from index_svc.reposts.links import Link
-from index_svc.rows import to_entry, to_row, to_tetrad
+from index_svc.rows import to_entry, to_tetrad
 from index_svc.tables import TABLES, TETRADS
 from xunlu.database import Storage, Store, begin_snapshot, take_write_lock
 from xunlu.limits import MIB
@@ -31,7 +29,6 @@ _KEYS_A_STATEMENT = 1_000
 _CHANGES_A_PAGE = 1_000
 
 _COLUMN = TETRADS.c
-_UPDATE = TETRADS.update().where(_COLUMN.id == sa.bindparam("key"))
 
 
 def _by_number(*columns: str) -> Any:
@@ -71,45 +68,13 @@ class Source:
 
     def put(self, entries: Sequence[Entry]) -> None:
         """Store entries in one commit. One that is stored already, just so, is not a change."""
-        latest = {entry.tetrad.id: _unlinked(entry) for entry in entries}
-        columns = _COLUMN["id", "digest", "withdrawn", "wording", "revised"]
-        known = sa.select(*columns).where(_COLUMN.id.in_(latest))
         with self._writing() as (connection, before):
-            stored = {row.id: row for row in connection.execute(known)}
-            sequence, now, new, changed = before, time.time(), [], []
-            for key, entry in latest.items():
-                digest = hashlib.sha256(entry.SerializeToString(deterministic=True)).digest()
-                if (old := stored.get(key)) and old.digest == digest and not old.withdrawn:
-                    continue
-                sequence += 1
-                row = to_row(entry) | {"digest": digest, "sequence": sequence, "withdrawn": False}
-                if old:
-                    reworded = old.withdrawn or old.wording != row["wording"]
-                    changed.append(row | {"key": key, "revised": now if reworded else old.revised})
-                else:
-                    new.append(row | {"id": key, "learned": now})
-            if new:
-                connection.execute(TETRADS.insert(), new)
-            if changed:
-                connection.execute(_UPDATE, changed)
-            written = sa.select(*_COLUMN["number", "id"]).where(_COLUMN.sequence > before)
-            rows = connection.execute(written.order_by(_COLUMN.sequence))
-            _relink(connection, {number: latest[key].tetrad for number, key in rows}, sequence)
+            writes.put(connection, before, entries)
 
     def withdraw(self, ids: Sequence[str]) -> int:
         """Mark tetrads as withdrawn, and return how many were not so already."""
-        known = sa.select(*_COLUMN["number", "id", "withdrawn"]).where(_COLUMN.id.in_(ids))
         with self._writing() as (connection, before):
-            found = connection.execute(known.order_by(_COLUMN.id))
-            live = {row.number: row.id for row in found if not row.withdrawn}
-            rows = [
-                {"key": key, "sequence": sequence, "withdrawn": True, "revised": time.time()}
-                for sequence, key in enumerate(live.values(), before + 1)
-            ]
-            if rows:
-                connection.execute(_UPDATE, rows)
-                _relink(connection, dict.fromkeys(live), before + len(rows))
-        return len(rows)
+            return writes.withdraw(connection, before, ids)
 
     @contextmanager
     def frozen(self) -> Iterator["Source"]:
@@ -243,19 +208,6 @@ STORE = Store("tetrads", "index/tetrads.db", TABLES)
 def open_source(storage: Storage) -> Iterator[Source]:
     with storage.open(STORE) as database:
         yield Source(database)
-
-
-def _relink(connection: sa.Connection, changed: Mapping[int, Tetrad | None], sequence: int) -> None:
-    links.relink(connection, changed, sequence)
-    amendments.relink(connection, changed, sequence)
-
-
-def _unlinked(entry: Entry) -> Entry:
-    """An entry that was read from an index comes with that index's amendments."""
-    if any(impact.amendments or impact.amends for impact in entry.tetrad.context.impacts):
-        entry = copy.deepcopy(entry)
-        amendments.unlink(entry.tetrad)
-    return entry
 
 
 def _repost(tetrad: Tetrad) -> Repost:
