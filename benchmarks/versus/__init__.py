@@ -1,0 +1,1 @@
+"""Xunlu beside its peers, on the same input. docs/performance.md gives the method."""
