@@ -10,7 +10,7 @@ from geo_svc.mentions.enclosures import areas, bounded_area, whole_districts
 from geo_svc.mentions.known import known_name
 from geo_svc.mentions.lookup import Lookup, Match
 from geo_svc.mentions.naming import Naming
-from geo_svc.mentions.placer import MentionPlacer
+from geo_svc.mentions.placer import MentionPlacer, unknown_place
 from geo_svc.mentions.unseen import unseen_places
 from geo_svc.mentions.wording import Wording, named_division
 from geo_svc.places import division_place
@@ -81,7 +81,7 @@ class _Document:
     def _place(self, number: int, where: Division) -> Place:
         if placer := self._placer(where):
             return placer.place(number, where)
-        return division_place(where, Fallback.FALLBACK_UNKNOWN_NAME)
+        return unknown_place(self.mentions[number], where)
 
     def _area(self, edges: list[int], where: Division) -> dict[int, Place]:
         matches = [self.named(number, where) for number in edges]
@@ -93,8 +93,8 @@ class _Document:
         return {number: division_place(where, why) for number in edges}
 
     def _placer(self, division: Division) -> MentionPlacer | None:
-        """The placer for a division's city; none for a province."""
-        if not (city := division.city):
+        """The placer for a division's city; none for a province, or if nothing there is mapped."""
+        if not ((city := division.city) and self._gazetteer.has_entries(city)):
             return None
         if city not in self._placers:
             naming = Naming(Lookup(self._gazetteer, city), self.mentions, self._wording)

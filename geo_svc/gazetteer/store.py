@@ -4,9 +4,9 @@ import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import lru_cache
 from typing import Any, Self
 
+import msgspec
 import sqlalchemy as sa
 
 from geo_svc.divisions.table import Bounds, Division, divisions
@@ -21,7 +21,7 @@ from xunlu.errors import InvalidInputError, NotFoundError
 from xunlu.limits import MIB
 from xunlu.v1.geo_pb2 import GazetteerFile
 
-KEYS_PER_STATEMENT = 128
+KEYS_PER_STATEMENT = 1_000
 MAX_LISTED_COLUMNS = 1_000
 WRITING_CACHE_BYTES = 256 * MIB
 WRITING_IDLE_SECONDS = 600
@@ -80,6 +80,9 @@ class Gazetteer:
             editor.remove(number)
         return file
 
+    def has_entries(self, city: Division) -> bool:
+        return city.name in self._cities
+
     def has_roads(self, division: Division) -> bool:
         """Whether enough of its streets are known for a notice to be placed on one."""
         return division in self._covered
@@ -94,7 +97,7 @@ class Gazetteer:
     def named(self, keys: Collection[str], city: Division) -> dict[str, list[Entry]]:
         """A city's entries under each of the keys."""
         found = defaultdict(list)
-        wanted = list(keys) if city.name in self._cities else []
+        wanted = list(keys) if self.has_entries(city) else []
         for start in range(0, len(wanted), KEYS_PER_STATEMENT):
             rows = self._named_rows(city.adcode, wanted[start : start + KEYS_PER_STATEMENT])
             for (*_, key), entry in zip(rows, _entries(rows), strict=True):
@@ -176,7 +179,8 @@ class Gazetteer:
             return self._rows(_NAMED, city=adcode, keys=keys)
         with closing(self._engine.raw_connection()) as connection:
             cursor = connection.cursor()
-            cursor.execute(_named_sql(self._engine.dialect, len(keys)), [adcode, *keys])
+            listed = msgspec.json.encode(keys).decode()
+            cursor.execute(_NAMED_IN_JSON, {"city": adcode, "keys": listed})
             return cursor.fetchall()
 
     def _files(self) -> dict[int, GazetteerFile]:
@@ -205,11 +209,6 @@ def open_gazetteer(storage: Storage) -> Iterator[Gazetteer]:
         yield Gazetteer(engine, storage.shared)
 
 
-@lru_cache(maxsize=KEYS_PER_STATEMENT)
-def _named_sql(dialect: sa.Dialect, keys: int) -> str:
-    return str(_named([sa.bindparam(f"key{n}", "") for n in range(keys)]).compile(dialect=dialect))
-
-
 def _named(keys: Any) -> sa.Select[*tuple[Any, ...]]:
     return (
         sa.select(ENTRIES, NAMES.c.key)
@@ -221,6 +220,8 @@ def _named(keys: Any) -> sa.Select[*tuple[Any, ...]]:
 
 
 _NAMED = _named(sa.bindparam("keys"))
+_NAMED_IN_JSON = str(_named(sa.text("SELECT value FROM json_each(:keys)").columns(NAMES.c.key)))
+"""One statement for any number of keys, so that SQLite prepares it once."""
 
 
 def _cities_of(province: Division) -> list[Division]:

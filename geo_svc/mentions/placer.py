@@ -48,12 +48,7 @@ class MentionPlacer:
         mention = self._mentions[number]
         meanings = self.naming.meanings(number, division)
         if not (closest := next(meanings, [])):
-            unknown = (
-                Fallback.FALLBACK_UNKNOWN_EXTENT
-                if mention.stakes
-                else Fallback.FALLBACK_UNKNOWN_NAME
-            )
-            return division_place(division, unknown)
+            return unknown_place(mention, division)
         cut, missing = self._cutter(number)
         found = self._parts(number, closest, cut)
         # A junction that is found bears out a looser reading of the name. An extent cannot.
@@ -136,6 +131,13 @@ class MentionPlacer:
     @cached_property
     def _named_in_text(self) -> set[str]:
         return {fold(mention.text) for mention in self._mentions}
+
+
+def unknown_place(mention: Mention, division: Division) -> Place:
+    """The place of a name that the gazetteer lacks. No map of a city would have its stakes."""
+    if mention.stakes and division.city:
+        return division_place(division, Fallback.FALLBACK_UNKNOWN_EXTENT)
+    return division_place(division, Fallback.FALLBACK_UNKNOWN_NAME)
 
 
 def _whereabouts(known: Sequence[Match], division: Division) -> Division:
