@@ -23,8 +23,9 @@ STEP_DEGREES = 0.001
 POINTS_A_STREET = 12
 
 
-def made_up_year(articles: Sequence[Entry]) -> Iterator[Entry]:
-    now = int(time.time())
+def made_up_year(articles: Sequence[Entry], now: int | None = None) -> Iterator[Entry]:
+    """The same articles and the same `now`, in Unix seconds, give the same notices."""
+    now = now or int(time.time())
     for serial in count(1):
         for article in articles:
             entry = Entry()

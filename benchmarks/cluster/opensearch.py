@@ -123,8 +123,8 @@ def _copy_program(home: Path) -> None:
             "or set OPENSEARCH_HOME to an unpacked one."
         )
     for part in ("bin", "lib", *(f"modules/{name}" for name in _MODULES)):
-        shutil.copytree(original / part, home / part)
-    (home / "plugins").mkdir()
+        shutil.copytree(original / part, home / part, dirs_exist_ok=True)
+    (home / "plugins").mkdir(exist_ok=True)
 
 
 def _configure(own: Path, node: int, ports: list[tuple[int, int]]) -> None:
@@ -139,7 +139,7 @@ def _configure(own: Path, node: int, ports: list[tuple[int, int]]) -> None:
         "path.data": str(own / "data"),
         "path.logs": str(own / "logs"),
     }
-    own.mkdir()
+    own.mkdir(exist_ok=True)
     lines = [f"{name}: {json.dumps(value)}\n" for name, value in settings.items()]
     (own / "opensearch.yml").write_text("".join(lines))
     (own / "log4j2.properties").write_text(_LOGGING)
