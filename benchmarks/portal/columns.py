@@ -38,12 +38,20 @@ class Column(NamedTuple):
     """Whether only a chain of neutral hubs leads to it."""
 
 
+def is_traffic(text: str) -> bool:
+    return len(_TRAFFIC.findall(text)) >= MIN_TRAFFIC_WORDS
+
+
+def headline(text: str) -> str:
+    """The texts have no titles, so their opening words stand in."""
+    return _BYLINE.sub("", text)[:30]
+
+
 def columns(texts: Iterable[str], size: int, chance: Random) -> list[Column]:
     """Traffic articles go 30% in open columns, 30% in hidden ones and 40% in mixed ones."""
-    counted = [(len(_TRAFFIC.findall(text)), text[:600]) for text in texts]
-    wanted = round(size * TRAFFIC_SHARE)
-    on = [text for words, text in counted if words >= MIN_TRAFFIC_WORDS]
-    off = [text for words, text in counted if not words]
+    every, wanted = list(texts), round(size * TRAFFIC_SHARE)
+    on = [text[:600] for text in every if is_traffic(text)]
+    off = [text[:600] for text in every if not _TRAFFIC.search(text)]
     chosen = [*islice(cycle(on), wanted), *islice(cycle(off), size - wanted)]
     numbers = chance.sample(range(10_000, 10_000 + size), size)
     articles = [_article(numbers[at], text, at < wanted, chance) for at, text in enumerate(chosen)]
@@ -62,11 +70,10 @@ def columns(texts: Iterable[str], size: int, chance: Random) -> list[Column]:
     return made
 
 
-def _article(number: int, text: str, is_traffic: bool, chance: Random) -> Article:
-    """The texts have no titles, so their opening words stand in."""
-    anchor = title = _BYLINE.sub("", text)[:30]
+def _article(number: int, text: str, on_topic: bool, chance: Random) -> Article:
+    anchor = title = headline(text)
     if (draw := chance.random()) < VAGUE_SHARE:
         anchor = chance.choice(_VAGUE_ANCHORS)
     elif draw < VAGUE_SHARE + CUT_SHARE:
         anchor = title[:10] + "..."
-    return Article(number, title, anchor, text, is_traffic)
+    return Article(number, title, anchor, text, on_topic)
