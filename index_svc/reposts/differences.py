@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
+from rapidfuzz.distance import LCSseq
+
 from index_svc.lexicon import FACT_WORDS, PLAIN_WORDS
 from index_svc.reposts.likeness import Likeness
 from index_svc.reposts.occasion import UNDATED
@@ -56,9 +58,11 @@ def same_notice(one: Likeness, other: Likeness) -> bool:
         return False
     if not (one.words and other.words):
         return False
+    enough = _SHARED * max(len(one.words), len(other.words))
+    if LCSseq.similarity(one.words, other.words) < enough:  # a bound, and far quicker to find
+        return False
     changes = list(_changes(one.words, other.words))
-    shared = len(one.words) - sum(len(ours.text) for ours, _ in changes)
-    if shared < _SHARED * max(len(one.words), len(other.words)):
+    if len(one.words) - sum(len(ours.text) for ours, _ in changes) < enough:
         return False
     return all(_harmless(ours, theirs, one.names) for ours, theirs in changes)
 

@@ -20,8 +20,8 @@ _ARTICLE = 300
 _ONE_DAY = len("2026-03-05")
 """An occasion of one day is part of the family, or a daily alert would crowd it."""
 
-_PRESS = re.compile(r"记者|日电|[报网]讯|据.{2,20}(?:消息|报道)")
-_FIGURE = re.compile(r"[A-Z]?\d[\dǀ]*[年月日时点分路号线]?")  # 5日, K12ǀ300, 10路
+_PRESS = re.compile(r"记者|日电|报讯|网讯|据.{2,20}(?:消息|报道)")
+_FIGURE = re.compile(r"[A-Z\d](?:(?<=\d)|\d)[\dǀ]*[年月日时点分路号线]?")  # 5日, K12ǀ300, 10路
 _HEADLINE_FACT = re.compile(  # not 15天 or 3条, which an editor works out from the text
     r"[A-Z]\d[\dǀ]*|\d[\dǀ]*[月日时点路号期]|第\w{1,3}?[号期批]|"
     + any_of("reversal", "direction", "vehicle")
@@ -53,7 +53,8 @@ class Keys(NamedTuple):
 def read_likeness(tetrad: Tetrad) -> tuple[Keys, Likeness] | None:
     """None for a tetrad that can never be shown to be a copy."""
     topic, location = tetrad.topic, tetrad.location
-    words, signed = read_wording(topic.text)
+    text = fold(topic.text)
+    words, signed = read_wording(text)
     if topic.read_original or len(words) < SHORTEST:
         return None
     timeless = len(words) >= _ARTICLE and not tetrad.context.impacts
@@ -67,7 +68,7 @@ def read_likeness(tetrad: Tetrad) -> tuple[Keys, Likeness] | None:
     family = _key(city, when if len(when) == _ONE_DAY else "", names, sorted(figures))
     county = "" if location.adcode.endswith("00") else location.adcode
     headline = tuple(sorted(_only_in(title, _HEADLINE_SUBJECT, words)))
-    is_report = len(words) >= _ARTICLE and bool(_PRESS.search(fold(topic.text)))
+    is_report = len(words) >= _ARTICLE and bool(_PRESS.search(text))
     likeness = Likeness(words, tuple(names), county, headline, when, is_report)
     keys = Keys(family, _key(family, likeness))
     return keys, likeness if len(words) <= LONGEST else likeness._replace(words="")
