@@ -6,15 +6,16 @@ import sys
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 import sqlalchemy as sa
 
-from xunlu.database import LockTakenError, Storage, Store, connecting, take_write_lock
+from xunlu.database import LockTakenError, Storage, Store, connecting, dialect, take_write_lock
 from xunlu.database import postgres as pooling
 from xunlu.errors import ConflictError, InvalidInputError, OverloadedError, UnavailableError
 
@@ -118,6 +119,22 @@ def test_an_outage_is_named_and_ends_by_itself(postgres, engine, url, monkeypatc
             assert names(engine) == []
     with one.lock("a", wait=False) as check:
         check()
+
+
+def test_a_frozen_server_is_an_outage(postgres, url, monkeypatch):
+    monkeypatch.setattr(dialect, "PING_SECONDS", 0.2)
+    monkeypatch.setattr(connecting, "RESTART_SECONDS", 0.2)
+    monkeypatch.setattr(connecting, "PGconn", None)  # whose ping would stop the whole process
+    server = psutil.Process(int((postgres.folder / "data/postmaster.pid").read_text().split()[0]))
+    with Storage(NOWHERE, f"{url}?connect_timeout=3").open(STORE) as engine:
+        with ExitStack() as frozen:
+            for process in (server, *server.children()):
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+                    frozen.callback(process.resume)
+            with pytest.raises(UnavailableError, match=r"Cannot reach .*timeout"):
+                names(engine)
+        assert names(engine) == []
 
 
 def test_a_full_disk_is_named_and_ends_by_itself(postgres, url):

@@ -17,6 +17,8 @@ OLDEST_VERSION = 14
 """The first that can end a frozen replica's session."""
 RESTART_SECONDS = 10.0
 _PAUSE_SECONDS = 0.1
+_REFUSAL_SECONDS = 2.0
+"""A failure that takes longer is an outage."""
 
 # The URL may overrule these. A server that vanishes without a word is given up in about 20 s.
 _DEFAULTS: dict[str, Any] = {
@@ -58,6 +60,7 @@ class Connector:
     def connect(self) -> psycopg.Connection[Any]:
         was_up = False
         while True:
+            started = time.monotonic()
             try:
                 connection = self._connect()
             except psycopg.Error as error:
@@ -66,11 +69,13 @@ class Connector:
                 self._failing_since = None
                 return connection
             # A failure to connect has no SQLSTATE, but a ping tells a refusal from an outage.
-            is_up = PGconn.ping(self._conninfo.encode()) == Ping.OK
+            # It stops every thread while it waits, so a server that is silent is not asked.
+            is_prompt = time.monotonic() - started < _REFUSAL_SECONDS
+            is_up = is_prompt and PGconn.ping(self._conninfo.encode()) == Ping.OK
             if is_up and was_up:
                 raise self._refusal(cause)
             was_up = is_up
-            if not is_up and self._outage_seconds() >= RESTART_SECONDS:
+            if not is_up and self._outage_seconds(started) >= RESTART_SECONDS:
                 raise UnavailableError(f"Cannot reach {self.where}: {cause}.")
             time.sleep(_PAUSE_SECONDS)
 
@@ -95,11 +100,9 @@ class Connector:
                 "Make a database with `createdb --encoding UTF8 --template template0`."
             )
 
-    def _outage_seconds(self) -> float:
-        now = time.monotonic()
-        if self._failing_since is None:
-            self._failing_since = now
-        return now - self._failing_since
+    def _outage_seconds(self, latest_try: float) -> float:
+        since = self._failing_since = self._failing_since or latest_try
+        return time.monotonic() - since
 
     def _refusal(self, cause: str) -> Exception:
         if "too many" in cause or "connection slots" in cause:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from multiprocessing.connection import wait
 from typing import Any
 
 import psycopg
@@ -13,6 +14,7 @@ from sqlalchemy.sql import operators
 SCHEME = "postgresql+xunlu"
 MAX_PARAMETERS = 65_535
 """The wire protocol counts them in 16 bits."""
+PING_SECONDS = 5.0
 
 # PostgreSQL's text cannot hold NUL. These pairs stand for it and for their own first character,
 # and sort as the two do.
@@ -89,6 +91,19 @@ class Dialect(PGDialect_psycopg):
     type_compiler_cls = _Types
     statement_compiler = _Statements
     ddl_compiler = _Definitions
+
+    def do_ping(self, dbapi_connection: Any) -> bool:
+        """With a time limit, since the kernel of a frozen server keeps its connections alive."""
+        link, is_alive = dbapi_connection.pgconn, True
+        link.send_query(b"")
+        while not link.is_busy() or wait([link.socket], PING_SECONDS):
+            if link.is_busy():
+                link.consume_input()
+            elif result := link.get_result():
+                is_alive &= result.status == psycopg.pq.ExecStatus.EMPTY_QUERY
+            else:
+                return is_alive
+        return False
 
     def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:
         if parameters and len(parameters) > MAX_PARAMETERS:
