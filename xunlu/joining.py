@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 def terms(stack: Settings) -> dict[str, str]:
     """What a supervisor tells each command that joins it."""
     return {
-        "database": _database(stack),
+        "database": stack.database,
         "engine": stack.engine,
         "token": stack.token,
         "tls_server_name": stack.tls_server_name,
@@ -27,7 +27,7 @@ def terms(stack: Settings) -> dict[str, str]:
 
 def settled(own: Settings, stack: Mapping[str, str], addresses: Mapping[Service, str]) -> Settings:
     """The settings to call a stack with, unless it holds other data than the command means."""
-    theirs, ours = stack.get("database", ""), _database(own)
+    theirs, ours = stack.get("database", ""), own.database
     if theirs != ours:
         where = "another database" if theirs and ours else "PostgreSQL" if theirs else "its files"
         difference = f"keep their data in {where}, unlike this command"
@@ -46,19 +46,6 @@ def settled(own: Settings, stack: Mapping[str, str], addresses: Mapping[Service,
         tls_key_file="",
         **{name: stack.get(name, "") for name in _TLS},
     )
-
-
-def _database(settings: Settings) -> str:
-    """Which database a URL means, without who logs in or how.
-
-    >>> _database(Settings(database_url="postgresql://me:p@ss@db:5432/xunlu?sslmode=require"))
-    'db/xunlu'
-    >>> _database(Settings(database_url="postgresql:///xunlu?password=p@ss&host=db"))
-    '/xunlu host=db'
-    """
-    place, _, query = settings.database_url.split("://", 1)[-1].partition("?")
-    kept = [each for each in query.split("&") if each.startswith(("host=", "port=", "dbname="))]
-    return " ".join([place.rpartition("@")[2].replace(":5432/", "/"), *sorted(kept)])
 
 
 def _conflict(own: Settings, difference: str, variable: str) -> ConflictError:

@@ -34,6 +34,7 @@ _File = Literal[
 ]
 _SECRETS = re.compile(r".*(token|password|_key|_url)|proxy")
 """The names of the settings that are secret, or may hold a password."""
+_LOGIN = re.compile(r"^\w+://([^/]*@)?")
 _TOKEN = re.compile(r"[!-~]{0,1024}")
 _Port = Annotated[int, Meta(ge=0, le=65535)]
 _Weight = Annotated[float, Meta(ge=0, le=1)]
@@ -117,6 +118,21 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     def sample_marker(self) -> Path:
         """The file whose presence says that the data directory holds the demo's samples."""
         return self.directory / "samples"
+
+    @property
+    def database(self) -> str:
+        """Which database `database_url` means, without who logs in or how.
+
+        >>> Settings(database_url="postgres://me:p?ss@db:5432/xunlu?sslmode=require").database
+        'postgresql://db/xunlu'
+        >>> Settings(database_url="postgresql:///xunlu?password=p@ss&host=db").database
+        'postgresql:///xunlu?host=db'
+        """
+        if not self.database_url:
+            return ""
+        place, _, query = _LOGIN.sub("", self.database_url).partition("?")
+        kept = [pair for pair in query.split("&") if pair.startswith(("host=", "port=", "dbname="))]
+        return f"postgresql://{place.replace(':5432/', '/')}?{'&'.join(sorted(kept))}".rstrip("?")
 
     @property
     def uses_tls(self) -> bool:

@@ -73,7 +73,7 @@ class Monitor(StatusServiceServicer):
             calls=int(sum(ended.values())),
             errors=int(sum(count for (_, code), count in ended.items() if calls.is_fault(code))),
             calls_in_flight=int(sum(metrics.IN_FLIGHT.values().values())),
-            database=_database(self._settings) if self._storage else "",
+            database=(self._settings.database or "sqlite") if self._storage else "",
             formats=self._formats(),
             gauges=[
                 Gauge(name=of.name, labels=dict(zip(of.labels, labels, strict=True)), value=value)
@@ -169,12 +169,6 @@ def _cause(error: Exception) -> str:
         return str(error)
     log.error("cannot read the gauges", exc_info=error)
     return "It could not read its gauges. Its log has why."
-
-
-def _database(settings: Settings) -> str:
-    """The URL without its user and its parameters, either of which may hold a password."""
-    scheme, _, rest = settings.database_url.partition("://")
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}" if rest else "sqlite"
 
 
 @cache
