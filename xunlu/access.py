@@ -7,6 +7,10 @@ from enum import IntEnum
 from xunlu.errors import ConflictError
 from xunlu.settings import Settings
 
+MIN_TOKEN = 16
+"""Characters. Guesses are not limited, since a limit would let a stranger lock the owner out."""
+_GUESSABLE = f"A token of under {MIN_TOKEN} characters can be guessed."
+
 
 class Right(IntEnum):
     """Each includes those before it."""
@@ -30,16 +34,19 @@ def is_loopback(host: str) -> bool:
 
 def require_token(settings: Settings) -> None:
     """Refuse to start a server that strangers could write to."""
-    if settings.token:
-        return
-    if not is_loopback(settings.host):
+    name = "XUNLU_TOKEN"
+    if not (settings.token or is_loopback(settings.host)):
         cause = f"Other machines can reach {settings.host}, so a server there needs a token."
-    elif settings.read_token:
+    elif settings.read_token and not settings.token:
         cause = "XUNLU_READ_TOKEN guards nothing while writing needs no token."
+    elif 0 < len(settings.token) < MIN_TOKEN:
+        cause = _GUESSABLE
+    elif 0 < len(settings.read_token) < MIN_TOKEN:
+        cause, name = _GUESSABLE, "XUNLU_READ_TOKEN"
     else:
         return
     raise ConflictError(
-        f"{cause} Set XUNLU_TOKEN to a secret, such as the output of `openssl rand -hex 32`. "
+        f"{cause} Set {name} to a secret, such as the output of `openssl rand -hex 32`. "
         "See docs/access.md."
     )
 

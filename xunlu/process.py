@@ -13,6 +13,7 @@ from contextlib import AbstractContextManager
 
 import msgspec
 
+from xunlu.access import require_token
 from xunlu.errors import ConflictError, XunluError
 from xunlu.logs import start_logging
 from xunlu.redaction import Redactor
@@ -63,6 +64,7 @@ def run(service: Service, serve: Callable[[Settings], AbstractContextManager[str
     settings = Settings()
     try:
         settings = load_settings()
+        require_token(settings)  # before a store is migrated, or an index built
         start_logging(service, settings)
         for again in itertools.count():
             _outdated = threading.Event()

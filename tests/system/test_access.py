@@ -8,7 +8,7 @@ import trustme
 from xunlu.settings import GRPC_SERVICES, SERVICES, Settings
 from xunlu.stack import lease
 
-TOKEN, READ_TOKEN = "w-4be1c07d95aa", "r-0f3d6e21b8c4"
+TOKEN, READ_TOKEN = "w-4be1c07d95aa31f8", "r-0f3d6e21b8c4970e"
 
 
 @pytest.mark.parametrize("command", ["up", *(f"serve {name}" for name in SERVICES)])

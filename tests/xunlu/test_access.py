@@ -17,7 +17,7 @@ from xunlu.settings import Settings
 from xunlu.v1 import crawler_pb2 as pb
 from xunlu.v1 import geo_pb2, index_pb2, nlp_pb2, status_pb2, store_pb2
 
-TOKENS = {"token": "to-write", "read_token": "to-read"}
+TOKENS = {"token": "a-token-to-write", "read_token": "one-token-to-read"}
 METHODS = [
     f"/{service.full_name}/{method.name}"
     for module in (pb, geo_pb2, index_pb2, nlp_pb2, status_pb2, store_pb2)
@@ -40,7 +40,13 @@ def holding(address, **tokens):
 def test_off_loopback_a_token_is_required(host):
     with pytest.raises(errors.ConflictError, match="XUNLU_TOKEN"):
         require_token(Settings(host=host))
-    require_token(Settings(host=host, token="secret"))
+    require_token(Settings(host=host, token="s" * 16))
+
+
+@pytest.mark.parametrize("setting", TOKENS)
+def test_a_short_token_starts_no_server(setting):
+    with pytest.raises(errors.ConflictError, match=f"guessed. Set XUNLU_{setting.upper()} "):
+        require_token(Settings(**TOKENS | {setting: "fifteen-letters"}))
 
 
 def test_a_read_token_alone_starts_no_server():
@@ -73,7 +79,7 @@ def test_every_method_refuses_a_stranger(address):
 
 @pytest.mark.parametrize("setting", ["token", "read_token"])
 def test_a_reader_reads_and_cannot_write(address, setting):
-    with holding(address, **{setting: "to-read"}) as client:
+    with holding(address, **{setting: TOKENS["read_token"]}) as client:
         assert client.crawler.ListSources(pb.ListSourcesRequest()) == pb.ListSourcesResponse()
         with pytest.raises(errors.ForbiddenError, match="PushDocuments"):
             push(client)

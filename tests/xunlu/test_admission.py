@@ -28,8 +28,8 @@ def client(servicer, monkeypatch):
     for lane in ("CALLS", "STREAMS", "UPLOADS"):
         monkeypatch.setattr(guard, lane, (4, 4))
     with (
-        serve(servicer, token="secret") as address,
-        Client({"crawler": address}, settings=Settings(token="secret")) as client,
+        serve(servicer, token="s" * 16) as address,
+        Client({"crawler": address}, settings=Settings(token="s" * 16)) as client,
     ):
         yield client
         servicer.release.set()
@@ -111,7 +111,7 @@ def test_large_requests_share_a_budget_and_small_ones_pass(client, servicer, mon
 
 def test_callers_that_stall_before_their_request_make_way(client, channel, silence, monkeypatch):
     monkeypatch.setattr(admission, "STALLED_SECONDS", 0.5)
-    token = [("authorization", "Bearer secret")]
+    token = [("authorization", "Bearer " + "s" * 16)]
     stalled = [channel.stream_unary(PUSH).future(silence(), metadata=token) for _ in range(2)]
     while not any(call.done() for call in stalled):
         assert eventually(lambda: push(client)) == "a"

@@ -33,10 +33,10 @@ def client_of(address, **settings):
 @pytest.mark.parametrize("address", ["127.0.0.1:{}", "localhost:{}", "127.0.0.1:{},127.0.0.1:{}"])
 def test_a_caller_that_trusts_the_authority_is_served(issue, address):
     files = issue("127.0.0.1", "localhost")
-    replica = partial(serve, Obedient("a"), token="secret", **files)
+    replica = partial(serve, Obedient("a"), token="s" * 16, **files)
     with replica() as a, replica() as b:
         address = address.format(port_of(a), port_of(b))
-        with client_of(address, token="secret", tls_ca_file=files["tls_ca_file"]) as client:
+        with client_of(address, token="s" * 16, tls_ca_file=files["tls_ca_file"]) as client:
             assert [push(client) for _ in range(4)] == ["a"] * 4
 
 
