@@ -8,6 +8,7 @@ from dash import Dash
 from flask import Flask, Response, request
 
 from frontend.tiles import tile_layers
+from xunlu.access import bearer, right_of
 from xunlu.errors import InvalidInputError
 from xunlu.settings import Settings
 
@@ -31,9 +32,12 @@ def install(app: Dash, settings: Settings) -> None:
 
     @server.before_request
     def refuse_other_names() -> Response | None:
-        """A site that points its own name at this server must not read it (DNS rebinding)."""
-        name = _host_name(request.host_url)
-        if name in names or _is_ip_address(name):
+        """A site that points its own name at this server must not read it (DNS rebinding).
+
+        It has no token, so `xunlu status` may ask a replica by whatever name leads there.
+        """
+        name, token = _host_name(request.host_url), bearer(request.headers.get("Authorization", ""))
+        if name in names or _is_ip_address(name) or right_of(token, settings):
             return None
         return Response(_UNKNOWN_NAME, 400, mimetype="text/plain")
 

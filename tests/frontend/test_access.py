@@ -94,6 +94,12 @@ def test_the_door_gives_the_key_to_the_page_alone(site, tunnel):
         assert forget(site, {"Authorization": f"Bearer {key}"}).status_code == ALLOWED
 
 
+@pytest.mark.parametrize(("token", "status"), [(READ_TOKEN, 200), ("a-guess", 400)])
+def test_a_token_holder_may_ask_by_an_unknown_name(locked, token, status):
+    headers = {"Host": "frontend:8050", "Authorization": f"Bearer {token}"}
+    assert httpx.get(f"{locked}statusz", headers=headers, trust_env=False).status_code == status
+
+
 def test_with_a_token_there_is_no_door(locked):
     assert access.DOOR_HEADER not in forget(locked).headers
 
