@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from index_svc.index import open_index
 from xunlu.database import Storage
@@ -34,7 +34,7 @@ def entry(document: dict[str, Any]) -> Entry:
     return Entry(tetrad=Tetrad(id=document["id"], topic=topic), terms=terms)
 
 
-def differences(reference: dict[str, Any], engine: str) -> list[float]:
+def differences(reference: dict[str, Any], engine: Literal["tantivy", "whoosh"]) -> list[float]:
     """How far each score is from Lucene's. A hit that only one side has counts in full."""
     found = []
     with (
