@@ -1,7 +1,9 @@
 """What a tetrad affects: its places and roads, and which impact each belongs to."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import shapely
 
@@ -67,6 +69,7 @@ def spellings(tetrad: pb.Tetrad, mention: int) -> list[str]:
     return [name for name in names if name.strip()]
 
 
+@lru_cache(maxsize=16_384)  # every name and code of every division
 def division_key(name_or_code: str) -> str:
     """The key of a division. A code may lack its trailing zeros.
 
@@ -86,6 +89,14 @@ def division_keys(tetrad: pb.Tetrad) -> set[str]:
         for division in place.divisions:
             keys |= {division.adcode, division.name, division.short_name}
     return set(map(division_key, keys)) - {""}
+
+
+def host(tetrad: pb.Tetrad) -> str:
+    """The site that it came from; empty if unknown."""
+    try:
+        return urlsplit(tetrad.topic.url).hostname or ""
+    except ValueError:
+        return ""
 
 
 def in_division(place: pb.Place) -> bool:

@@ -5,12 +5,12 @@ import math
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
 import msgspec
 
 from index_svc.amendments.changes import Change, read_change, sentence_around
 from index_svc.amendments.stretches import Cover, Stretch, cover, read_line, read_stretch
+from index_svc.footprint import host
 from xunlu.names import name_key
 from xunlu.periods import DAY, DAY_ZERO, stated_schedules
 from xunlu.v1 import tetrad_pb2 as pb
@@ -96,7 +96,7 @@ def _reports(tetrad: pb.Tetrad) -> Iterator[tuple[int, Report]]:
                 effect=impact.effect,
                 category=tetrad.topic.category,
                 published=published,
-                host=_host(tetrad.topic.url),
+                host=host(tetrad),
                 city_known=bool(city.strip("0")) and not city.endswith("00"),
                 sentence=sentence,
                 times=times,
@@ -155,13 +155,6 @@ def _divisions(tetrad: pb.Tetrad, mention: int) -> tuple[str, str]:
     county = divisions[-1].name if divisions and not code.endswith("00") else ""
     city = code[:2] if code.startswith(_MUNICIPALITIES) else code[:4]
     return city or location.city, county
-
-
-def _host(url: str) -> str:
-    try:
-        return urlsplit(url).hostname or ""
-    except ValueError:
-        return ""
 
 
 def _sentence(tetrad: pb.Tetrad, impact: pb.Impact) -> int:

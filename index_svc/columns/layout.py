@@ -1,14 +1,17 @@
 """The tables, and their columns. A row belongs to a tetrad or to one of its parts."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
 NONE = -1
+ROW = np.dtype("<i4")
+"""How the position of a row is kept."""
 
 
 class Key(IntEnum):
-    """What a row of `keys` is a key to."""
+    """The kinds of word that find a tetrad. Each has a table of its name."""
 
     CITY = 0
     CATEGORY = 1
@@ -34,15 +37,23 @@ class Extent(IntEnum):
     """The division that a whole document is about. A box must hold its seat to match."""
 
 
-def _row(**columns: str) -> np.dtype[np.void]:
-    return np.dtype([(name, f"<{kind}") for name, kind in columns.items()])
+class Layout(NamedTuple):
+    owner: str | None
+    """The earlier table to whose rows this one's belong, by a first column called `owner`."""
+    row: np.dtype[np.void]
+
+
+def _table(owner: str | None, /, **columns: str) -> Layout:
+    kinds = [(name, np.dtype(f"<{kind}")) for name, kind in columns.items()]
+    return Layout(owner, np.dtype([("owner", ROW), *kinds] if owner else kinds))
 
 
 # Times are Unix seconds, and infinite where there is none. `word`, `label`, `calendar` and
 # `division` are codes in the vocabulary.
 LAYOUT = {
-    "tetrads": _row(
-        number="i8",
+    "tetrads": _table(
+        None,
+        number="i4",
         notice="i8",  # shared by the copies of a notice; NONE if there is only one
         seniority="i8",
         published="f8",
@@ -50,15 +61,20 @@ LAYOUT = {
         relevance="f8",
         places="i4",
     ),
-    "parts": _row(impact="i4"),
+    "parts": _table("tetrads", impact="i4"),
+    Key.CITY.name: _table("tetrads", word="i4"),
     # `label` is the word to offer in a breakdown, or NONE for a key that only filters match.
-    "keys": _row(part="i4", key="i1", word="i4", label="i4"),
+    **{
+        key.name: _table("parts" if key.of_parts else "tetrads", word="i4", label="i4")
+        for key in Key
+        if key != Key.CITY
+    },
     # One for each daily window of each schedule. `opens` and `closes` count from midnight.
-    "windows": _row(
-        part="i4", start="f8", end="f8", close="f8", opens="i4", closes="i4", calendar="i4"
+    "windows": _table(
+        "parts", start="f8", end="f8", close="f8", opens="i4", closes="i4", calendar="i4"
     ),
-    "spots": _row(
-        part="i4",
+    "spots": _table(
+        "parts",
         place="i4",
         extent="i1",
         shape="i8",  # a digest, or 0 if there is none

@@ -2,15 +2,17 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 import numpy as np
 import shapely
 
 from index_svc import footprint
-from index_svc.columns.layout import LAYOUT, NONE, Extent, Key
+from index_svc.columns.layout import LAYOUT, NONE, Extent
+from index_svc.columns.table import Array
 from index_svc.reposts.links import Link
 from xunlu import periods
 from xunlu.names import name_key
@@ -24,7 +26,8 @@ _Labels = dict[str, str | None]
 
 
 class Record(NamedTuple):
-    tables: dict[str, bytes]
+    tables: dict[str, list[tuple[Any, ...]]]
+    """Rows as LAYOUT has them, but that owners count from this tetrad's first row."""
     shapes: dict[int, bytes]
     """Well-known binary, by digest."""
 
@@ -40,13 +43,8 @@ def record(number: int, tetrad: pb.Tetrad, link: Link | None, code: Coder) -> Re
         "tetrads": [
             (number, *(link or Link(NONE, 0)), published, end, tetrad.topic.relevance, len(places))
         ],
-        "parts": [(NONE if part.impact is None else part.impact,) for part in parts],
-        "keys": [
-            (part, key, code(word), NONE if label is None else code(label))
-            for part, key, labels in _keys(tetrad, parts)
-            for word, label in labels.items()
-            if word
-        ],
+        "parts": [(0, NONE if part.impact is None else part.impact) for part in parts],
+        "CITY": [(0, code(word)) for word in footprint.division_keys(tetrad)],
         "windows": [
             (index, *window)
             for index, part in enumerate(parts)
@@ -59,53 +57,66 @@ def record(number: int, tetrad: pb.Tetrad, link: Link | None, code: Coder) -> Re
             for place in part.places
         ],
     }
-    return Record({name: np.array(rows[name], LAYOUT[name]).tobytes() for name in LAYOUT}, shapes)
+    for name, owner, labels in _keys(tetrad, parts):
+        keys = rows.setdefault(name, [])
+        for word, label in labels.items():
+            if word:
+                keys.append((owner, code(word), NONE if label is None else code(label)))
+    return Record(rows, shapes)
 
 
-def _keys(tetrad: pb.Tetrad, parts: list[footprint.Part]) -> Iterator[tuple[int, Key, _Labels]]:
+def stack(records: Collection[Record], sizes: Mapping[str, int]) -> dict[str, Array]:
+    """The rows of some records, to follow tables of these sizes."""
+    tables, firsts = {}, {}
+    for name, (owner, row) in LAYOUT.items():
+        own = [each.tables.get(name, ()) for each in records]
+        counts = np.fromiter(map(len, own), np.intp)
+        firsts[name] = sizes[name] + counts.cumsum() - counts
+        tables[name] = np.fromiter(chain.from_iterable(own), row)
+        if owner:
+            tables[name]["owner"] += firsts[owner].repeat(counts)
+    return tables
+
+
+def _keys(tetrad: pb.Tetrad, parts: list[footprint.Part]) -> Iterator[tuple[str, int, _Labels]]:
+    """The labelled keys, each with its table and owner."""
     affected = {mention for part in parts for mention in part.mentions}
-    yield NONE, Key.CITY, dict.fromkeys(footprint.division_keys(tetrad))
-    yield NONE, Key.CATEGORY, _values(pb.Category, {tetrad.topic.category})
-    yield NONE, Key.GRADE, _values(pb.Grade, _grades(tetrad, affected))
-    yield NONE, Key.DISTRICT, _districts(tetrad)
-    yield NONE, Key.SOURCE, _host(tetrad.topic.url)
+    places = footprint.affected_places(tetrad)
+    yield "CATEGORY", 0, _value(pb.Category, tetrad.topic.category)
+    for grade in _grades(tetrad, affected, places):
+        yield "GRADE", 0, _value(pb.Grade, grade)
+    yield "DISTRICT", 0, _districts(places, tetrad.location.city)
+    host = footprint.host(tetrad)
+    yield "SOURCE", 0, {host: host}
     for index, part in enumerate(parts):
         if part.impact is not None:
-            effect = tetrad.context.impacts[part.impact].effect
-            yield index, Key.EFFECT, _values(pb.Effect, {effect})
-        yield index, Key.ROAD, _roads(tetrad, part)
+            yield "EFFECT", index, _value(pb.Effect, tetrad.context.impacts[part.impact].effect)
+        if part.mentions or tetrad.topic.lines:
+            yield "ROAD", index, _roads(tetrad, part)
 
 
-def _values(enum: Any, values: set[Any]) -> _Labels:
-    known = values.intersection(enum.values())
-    return {enum.Name(value): enum.Name(value) if value else None for value in known}
+@lru_cache
+def _value(enum: Any, value: int) -> _Labels:
+    return {name: name if value else None for name, each in enum.items() if each == value}
 
 
-def _grades(tetrad: pb.Tetrad, mentions: set[int]) -> set[int]:
+def _grades(tetrad: pb.Tetrad, mentions: set[int], places: list[pb.Place]) -> set[int]:
     """The gazetteer's grade of each affected road or, failing that, the grade of its form."""
     grades = {index: each.grade for index, each in enumerate(tetrad.context.mentions)}
     grades |= {known.mention: known.grade for known in tetrad.location.known_names if known.grade}
     found = {grades.get(mention) for mention in mentions} | {tetrad.topic.grade}
-    found |= {place.grade for place in footprint.affected_places(tetrad)}
+    found |= {place.grade for place in places}
     return {grade for grade in found if grade}
 
 
-def _districts(tetrad: pb.Tetrad) -> _Labels:
+def _districts(places: list[pb.Place], city: str) -> _Labels:
     found: _Labels = {}
-    for place in footprint.affected_places(tetrad):
+    for place in places:
         found = dict.fromkeys(division.adcode for division in place.divisions) | found
         for smallest in place.divisions[-1:]:
-            if not smallest.adcode.endswith("0000") or smallest.name == tetrad.location.city:
+            if not smallest.adcode.endswith("0000") or smallest.name == city:
                 found[smallest.adcode] = smallest.name
     return found
-
-
-def _host(url: str) -> _Labels:
-    try:
-        host = urlsplit(url).hostname or ""
-    except ValueError:
-        return {}
-    return {host: host}
 
 
 def _roads(tetrad: pb.Tetrad, part: footprint.Part) -> _Labels:

@@ -30,6 +30,7 @@ class Columns:
         self,
         tables: dict[str, Table],
         live: Mask,
+        slots: Rows,
         vocabulary: Vocabulary,
         shapes: Callable[[Array], Array],
     ) -> None:
@@ -37,6 +38,8 @@ class Columns:
         self.windows, self.spots = tables["windows"], tables["spots"]
         self.keys = {key: tables[key.name] for key in Key}
         self.live = live
+        self._slots = slots
+        """By number. The last is NONE, and stands for any greater number."""
         self.vocabulary = vocabulary
         self.shapes = shapes
         """Gives the geometries that have some digests."""
@@ -64,11 +67,3 @@ class Columns:
         shared = self.tetrads["notice"][self.copies]
         notices[self.copies] = self.copies[np.searchsorted(shared, shared)]
         return notices
-
-    @cached_property
-    def _slots(self) -> Rows:
-        live = np.flatnonzero(self.live)
-        numbers = self.tetrads["number"][live]
-        slots = np.full(numbers.max(initial=0) + 2, NONE)  # the last is for any greater number
-        slots[numbers] = live
-        return slots

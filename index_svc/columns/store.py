@@ -1,7 +1,6 @@
 """The columns' own database, and their copy in memory. Both derive from the source database."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,25 +9,31 @@ import numpy as np
 import shapely
 import sqlalchemy as sa
 
-from index_svc.columns.layout import LAYOUT, Key
-from index_svc.columns.records import Record
+from index_svc.columns.growth import GrowingTables
+from index_svc.columns.layout import LAYOUT, NONE
+from index_svc.columns.records import Record, stack
 from index_svc.columns.snapshot import Columns, Vocabulary
-from index_svc.columns.table import Array, GrowingTable, Mask, Table
-from xunlu.database import Storage
+from index_svc.columns.table import Array, Mask, Rows, Table
+from xunlu.database import Storage, insert
 from xunlu.database import Store as Definition
 from xunlu.errors import ConflictError
 
-_ROWS_A_STATEMENT = 10_000
+_KEYS_A_STATEMENT = 10_000
+_ROWS_A_PIECE = 10_000
+_PIECES_A_READ = 32
 _DEAD_ALLOWED = 10_000
-"""Dead slots are dropped once they outnumber the live ones by this many."""
+"""The tables are written afresh once dead slots and pieces outnumber live slots by this many."""
 
 _TABLES = sa.MetaData()
-_RECORDS = sa.Table(
-    "records",
+# Runs of a table's rows, as they lie in an array. A commit only appends.
+_PIECES = sa.Table(
+    "pieces",
     _TABLES,
-    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
-    *(sa.Column(name, sa.LargeBinary, nullable=False) for name in LAYOUT),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("start", sa.Integer, primary_key=True),
+    sa.Column("rows", sa.LargeBinary, nullable=False),
 )
+_DEAD = sa.Table("dead", _TABLES, sa.Column("slot", sa.Integer, primary_key=True))
 _WORDS = sa.Table(
     "words",
     _TABLES,
@@ -51,69 +56,61 @@ class Store:
         with database.connect() as connection:
             words = sa.select(_WORDS.c.word).order_by(_WORDS.c.code)
             self.vocabulary = Vocabulary(connection.scalars(words))
+            self._growing = GrowingTables(_read(connection))
+            self._pieces = connection.execute(sa.func.count(_PIECES.c.start)).scalar_one()
+            dead = np.fromiter(connection.scalars(_DEAD.select()), np.intp)
         self._words_saved = len(self.vocabulary.words)
-        self._load()
+        self._start(dead)
 
     def write(self, deleted: Sequence[int], records: dict[int, Record]) -> None:
         """Delete records by number and then add records, in one commit."""
         words = list(enumerate(self.vocabulary.words[self._words_saved :], self._words_saved))
         shapes = {key: shape for each in records.values() for key, shape in each.shapes.items()}
-        rows = [(number, *record.tables.values()) for number, record in records.items()]
+        sizes = {name: len(table) for name, table in self._growing.views.items()}
+        tables = stack(records.values(), sizes)
+        pieces = list(_pieces(tables, sizes))
+        dead = np.setdiff1d(self.columns.slots(deleted), NONE)
         with self._database.begin() as connection:
-            for some in _batches(deleted):
-                connection.execute(_RECORDS.delete().where(_RECORDS.c.number.in_(some)))
-            for some in _batches(list(shapes)):
-                known = sa.select(_SHAPES.c.digest).where(_SHAPES.c.digest.in_(some))
-                for digest in connection.scalars(known):
-                    del shapes[digest]
-            for table, new in ((_RECORDS, rows), (_WORDS, words), (_SHAPES, shapes.items())):
-                if named := [dict(zip(table.c.keys(), row, strict=True)) for row in new]:
-                    connection.execute(table.insert(), named)
+            _insert(connection, _PIECES.insert(), pieces)
+            _insert(connection, _DEAD.insert(), zip(dead.tolist()))
+            _insert(connection, _WORDS.insert(), words)
+            _insert(connection, insert(_SHAPES).on_conflict_do_nothing(), shapes.items())
         self._words_saved += len(words)
-        live = self.columns.live & ~np.isin(self.columns.tetrads["number"], deleted)
-        if len(live) > 2 * np.count_nonzero(live) + _DEAD_ALLOWED:
-            self._load()
-        else:
-            self._publish(self._extend(rows), live)
+        self._pieces += len(pieces)
+        self._growing.extend(tables.items())
+        self._publish(dead)
+        if len(self._live) + self._pieces > 2 * np.count_nonzero(self._live) + _DEAD_ALLOWED:
+            self._compact()
 
-    def _load(self) -> None:
-        self._growing: dict[str, GrowingTable] = defaultdict(GrowingTable)
-        tables = self._extend([])
-        with self._database.connect() as connection:
-            for rows in connection.execute(_RECORDS.select()).partitions(_ROWS_A_STATEMENT):
-                tables = self._extend(rows)
-        self._publish(tables, np.ones(0, bool))
+    def _compact(self) -> None:
+        tables = _living(self._growing.views, self._live)
+        growing = GrowingTables(tables.items())
+        pieces = list(_pieces(tables, dict.fromkeys(tables, 0)))
+        with self._database.begin() as connection:
+            connection.execute(_PIECES.delete())
+            connection.execute(_DEAD.delete())
+            _insert(connection, _PIECES.insert(), pieces)
+        self._growing, self._pieces = growing, len(pieces)
+        self._start(np.empty(0, np.intp))
 
-    def _publish(self, tables: dict[str, Table], live: Mask) -> None:
-        added = np.ones(len(tables["tetrads"]) - len(live), bool)
-        self.columns = Columns(tables, np.append(live, added), self.vocabulary, self._shapes)
+    def _start(self, dead: Rows) -> None:
+        self._live: Mask = np.empty(0, bool)
+        self._slots: Rows = np.full(1, NONE)
+        self._publish(dead)
 
-    def _extend(self, records: Sequence[Sequence[Any]]) -> dict[str, Table]:
-        rows, slots = {}, {}
-        for position, (name, layout) in enumerate(LAYOUT.items(), 1):
-            packed = [record[position] for record in records]
-            rows[name] = np.frombuffer(b"".join(packed), layout)
-            counts = np.fromiter(map(len, packed), np.intp) // layout.itemsize
-            slots[name] = np.repeat(np.arange(len(records)), counts)
-        first_parts = np.searchsorted(slots["parts"], np.arange(len(records)))
-
-        def extended(name: str, new: Array, owners: Array, of_parts: bool) -> Table:
-            columns = {column: new[column] for column in new.dtype.names or () if column != "part"}
-            if of_parts:
-                owners = first_parts[owners] + new["part"]
-            return self._growing[name].extend(
-                columns, owners, len(rows["parts" if of_parts else "tetrads"])
-            )
-
-        keys, key_slots = rows.pop("keys"), slots.pop("keys")
-        tables = {
-            name: extended(name, new, slots[name], name in ("windows", "spots"))
-            for name, new in rows.items()
-        }
-        for key in Key:
-            own = keys["key"] == key
-            tables[key.name] = extended(key.name, keys[own], key_slots[own], key.of_parts)
-        return tables
+    def _publish(self, dead: Rows) -> None:
+        """Let readers see the slots that were added, and no longer these."""
+        tables, known = self._growing.views, len(self._live)
+        numbers = tables["tetrads"]["number"]
+        live = np.append(self._live, np.ones(len(numbers) - known, bool))
+        live[dead] = False
+        more = numbers[known:].max(initial=0) + 2 - len(self._slots)
+        slots = np.append(self._slots, np.full(max(more, 0), NONE))
+        added = known + np.flatnonzero(live[known:])
+        slots[numbers[dead]] = NONE
+        slots[numbers[added]] = added
+        self._live, self._slots = live, slots
+        self.columns = Columns(tables, live, slots, self.vocabulary, self._shapes)
 
     def _shapes(self, digests: Array) -> Array:
         found: dict[int, bytes] = {}
@@ -134,5 +131,39 @@ def open_store(path: Path) -> Iterator[Store]:
         raise ValueError(f"its columns cannot be read: {error}") from error
 
 
+def _pieces(
+    tables: Mapping[str, Array], sizes: Mapping[str, int]
+) -> Iterator[tuple[str, int, memoryview]]:
+    for name, rows in tables.items():
+        for at in range(0, len(rows), _ROWS_A_PIECE):
+            yield name, sizes[name] + at, rows[at : at + _ROWS_A_PIECE].view(np.uint8).data
+
+
+def _read(connection: sa.Connection) -> Iterator[tuple[str, Array]]:
+    for name, layout in LAYOUT.items():
+        own = sa.select(_PIECES.c.rows).where(_PIECES.c.name == name).order_by(_PIECES.c.start)
+        for pieces in connection.scalars(own).partitions(_PIECES_A_READ):
+            yield name, np.frombuffer(b"".join(pieces), layout.row)
+
+
+def _living(tables: Mapping[str, Table], live: Mask) -> dict[str, Array]:
+    """The rows of live slots, with their owners counted anew."""
+    kept: dict[str, Mask] = {}
+    living = {}
+    for name, (owner, row) in LAYOUT.items():
+        kept[name] = kept[owner][tables[name]["owner"]] if owner else live
+        living[name] = rows = np.empty(np.count_nonzero(kept[name]), row)
+        for column in row.names or ():
+            rows[column] = tables[name][column][kept[name]]
+        if owner:
+            rows["owner"] = kept[owner].cumsum()[rows["owner"]] - 1
+    return living
+
+
+def _insert(connection: sa.Connection, statement: sa.Insert, rows: Iterable[Sequence[Any]]) -> None:
+    if named := [dict(zip(statement.table.c.keys(), row, strict=True)) for row in rows]:
+        connection.execute(statement, named)
+
+
 def _batches(keys: Sequence[int]) -> Iterable[Sequence[int]]:
-    return (keys[at : at + _ROWS_A_STATEMENT] for at in range(0, len(keys), _ROWS_A_STATEMENT))
+    return (keys[at : at + _KEYS_A_STATEMENT] for at in range(0, len(keys), _KEYS_A_STATEMENT))

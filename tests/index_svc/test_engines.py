@@ -63,7 +63,7 @@ def test_matches_are_whole_however_many_pages_their_bitmap_takes(index_of, entry
 
 def test_columns_outlast_rewriting_and_reopening(tmp_path, index_at, entry, monkeypatch, caplog):
     monkeypatch.setattr(store, "_DEAD_ALLOWED", 2)
-    monkeypatch.setattr(store, "_ROWS_A_STATEMENT", 2)
+    monkeypatch.setattr(store, "_ROWS_A_PIECE", 2)
 
     def roads(index):
         return {
