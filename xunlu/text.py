@@ -4,7 +4,10 @@ Each character folds to exactly one, so an offset into folded text is also an of
 original. Services match on the folded text and show the original.
 """
 
+import sys
 import unicodedata
+from functools import cached_property
+from typing import Any
 
 import opencc
 
@@ -19,6 +22,8 @@ _RADICALS = dict(
 _LOOK_ALIKES = _RADICALS | {"∶": ":", "︰": ":", "〜": "~", "○": "〇", "\u200b": " ", "\ufeff": " "}
 # Simplified text uses these as they are: 乾县 is not 干县.
 _BOTH_SCRIPTS = frozenset("乾吒薹")
+_LONG = 64
+"""From this length on, NumPy looks characters up faster than `str.translate`."""
 
 
 class _Folds(dict[int, str]):
@@ -30,6 +35,23 @@ class _Folds(dict[int, str]):
     def __missing__(self, code: int) -> str:
         self[code] = folded = self._fold(chr(code))
         return folded
+
+    def at_once(self, text: str) -> str:
+        import numpy as np  # a command that folds only names starts without it
+
+        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+        if not (folded := self._array.take(codes)).all():
+            for code in set(codes[folded == 0].tolist()):
+                self._array[code] = ord(self[code])
+            folded = self._array.take(codes)
+        return str(folded.data, "utf-32-le")
+
+    @cached_property
+    def _array(self) -> Any:
+        """The same table, with 0 for a character that has not been met."""
+        import numpy as np
+
+        return np.zeros(sys.maxunicode + 1, "<u4")
 
     def _fold(self, char: str) -> str:
         category = unicodedata.category(char)
@@ -57,4 +79,4 @@ def fold(text: str) -> str:
     >>> fold("⻄安市ｇ６５公路封閉（３⽉），")
     '西安市G65公路封闭(3月),'
     """
-    return text.translate(_FOLDS)
+    return text.translate(_FOLDS) if len(text) < _LONG else _FOLDS.at_once(text)

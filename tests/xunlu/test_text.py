@@ -29,3 +29,8 @@ def test_folding_keeps_offsets(text):
 def test_folding_twice_changes_nothing():
     once = fold("".join(map(chr, range(0x10000))))
     assert [(a, b) for a, b in zip(once, fold(once), strict=True) if a != b] == []
+
+
+def test_a_long_text_folds_as_its_characters_do():
+    text = "\ufeff" + "".join(map(chr, range(0, 0x30000, 37))) + "\ud83d\ude00"
+    assert fold(text) == "".join(map(fold, text))
