@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from whoosh.query import Term
 
-from index_svc.engines import EVERYTHING, Snapshot
+from index_svc.engines import Snapshot
 from xunlu.v1.index_pb2 import Explanation, TermScore
 
 RESCORED = 1_000
@@ -29,7 +29,7 @@ class Classic:
 
     def __init__(self, terms: Sequence[Term], snapshot: Snapshot) -> None:
         # Matches are counted, since an engine's own frequencies include deleted rows.
-        tetrads = max(snapshot.count(EVERYTHING), 1)
+        tetrads = max(snapshot.columns.size, 1)
         self._terms = [(term, 1 + math.log(tetrads / (snapshot.count(term) + 1))) for term in terms]
         squares = sum((idf * term.boost) ** 2 for term, idf in self._terms)
         self._query_norm = 1 / math.sqrt(squares) if squares else 1.0

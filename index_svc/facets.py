@@ -7,8 +7,8 @@ import numpy as np
 
 from index_svc.columns import windows
 from index_svc.columns.layout import NONE, Key
-from index_svc.columns.table import Array, marked
-from index_svc.filters import TIME
+from index_svc.columns.table import Array
+from index_svc.filters import DAYS_AHEAD, TIME
 from index_svc.matches import Matches, Tries
 from index_svc.reposts.folding import count_notices
 from xunlu.errors import InvalidInputError
@@ -17,7 +17,6 @@ from xunlu.v1 import index_pb2 as pb
 
 MAX_KEYS = 50
 MAX_BARS = 62
-DAYS_AHEAD = 14
 
 _KEYS = {
     pb.FACET_CATEGORY: Key.CATEGORY,
@@ -47,8 +46,8 @@ def keyed(key: Key, tries: Tries, limit: int | None = None) -> list[pb.Count]:
     labels = np.full(len(words), NONE)
 
     def count(matches: Matches) -> Array:
-        slots, parts = matches.without(key)
-        rows = table.of(parts if key.of_parts else slots)
+        selection = matches.without(key)
+        rows = table.of(selection.parts if key.of_parts else selection.slots)
         owners, codes, offered = (table[name][rows] for name in ("owner", "word", "label"))
         labels[codes[offered != NONE]] = offered[offered != NONE]
         slots = columns.parts["owner"][owners] if key.of_parts else owners
@@ -97,10 +96,10 @@ def _in_force(tries: Tries) -> list[pb.Count]:
     start = math.floor(interval[0] if interval else time.time())
     bars = np.datetime64((start + _CHINA_OFFSET) // DAY, "D") + np.arange(DAYS_AHEAD)
     midnights, parts = _seconds(bars).tolist(), columns.windows["owner"]
-    near = windows.overlapping(columns, midnights[0], midnights[-1] + DAY)
 
     def count(matches: Matches) -> Array:
-        rows = near[marked(matches.without(TIME).parts, len(columns.parts))[parts[near]]]
+        rows = columns.windows.of(matches.without(TIME).parts)
+        rows = windows.overlapping(columns, rows, midnights[0], midnights[-1] + DAY)
         held = [windows.open_during(columns, rows, each, each + DAY) for each in midnights]
         days = np.repeat(np.arange(DAYS_AHEAD), list(map(len, held)))
         slots = columns.parts["owner"][parts[np.concatenate(held)]]

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from index_svc.lexicon import GRADE_WORDS, short_form
 from index_svc.reposts.links import Link
 from xunlu.names import name_key
@@ -9,13 +11,19 @@ from xunlu.text import fold
 from xunlu.v1 import tetrad_pb2 as pb
 from xunlu.v1.index_pb2 import Entry
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when what fills a field or a column changes: every engine then rebuilds itself."""
 
 WORDS = {"title": 2.0, "text": 1.0, "place": 1.0}
 """Fields of terms joined by spaces, with their weights in a score."""
 CHARACTERS = {field: f"{field}_characters" for field in WORDS}
-"""The twin of each, whose terms are single characters with positions, to find exact strings."""
+"""A twin of each, whose terms are its single characters."""
+PAIRS = {field: f"{field}_pairs" for field in WORDS}
+"""Another, whose terms are each two neighbouring characters, with positions.
+
+They find a string however the text was cut. Most words are one pair, and a longer one is a phrase
+of pairs, which are far rarer than its characters.
+"""
 
 Text = dict[str, str]
 
@@ -30,14 +38,27 @@ class Row(NamedTuple):
 
 def text(entry: Entry) -> Text:
     topic, places = entry.tetrad.topic, place_terms(entry.tetrad)
-    return {
-        "title": entry.terms.title,
-        "text": entry.terms.text,
-        "place": places,
-        CHARACTERS["title"]: " ".join(characters(topic.title)),
-        CHARACTERS["text"]: " ".join(characters(topic.text)),
-        CHARACTERS["place"]: " ".join(places.replace(" ", "|")),
-    }
+    filled = {"title": entry.terms.title, "text": entry.terms.text, "place": places}
+    strings = characters(topic.title), characters(topic.text), places.replace(" ", "|")
+    for field, string in zip(WORDS, strings, strict=True):
+        filled[CHARACTERS[field]], filled[PAIRS[field]] = _runs(string, 1), _runs(string, 2)
+    return filled
+
+
+def _runs(string: str, length: int) -> str:
+    """Every run of so many characters, each with a space after it.
+
+    >>> _runs("解放东路", 2), _runs("雾", 1), _runs("雾", 2)
+    ('解放 放东 东路 ', '雾 ', '')
+    """
+    if (count := len(string) - length + 1) < 1:
+        return ""
+    codes = np.frombuffer(string.encode("utf-32-le"), "<u4")
+    runs = np.empty((count, length + 1), "<u4")
+    runs[:, length] = ord(" ")
+    for at in range(length):
+        runs[:, at] = codes[at : at + count]
+    return str(runs.data, "utf-32-le")
 
 
 def characters(text: str) -> str:

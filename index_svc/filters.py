@@ -1,19 +1,21 @@
 """A search's filter, checked and then applied to the columns."""
 
 import math
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
-from index_svc.columns import spots, windows
-from index_svc.columns.layout import NONE, Key
+from index_svc.columns import hull, spots, windows
+from index_svc.columns.layout import Key
 from index_svc.columns.snapshot import Columns
-from index_svc.columns.table import Mask, Rows, firsts, marked
+from index_svc.columns.table import Rows, Some, kept, marked
 from index_svc.footprint import division_key
 from xunlu.errors import InvalidInputError
 from xunlu.limits import MAX_BATCH_ITEMS
 from xunlu.names import name_key
+from xunlu.periods import DAY
 from xunlu.times import CHINA
 from xunlu.v1 import tetrad_pb2 as pb
 from xunlu.v1.index_pb2 import Filter, Interval
@@ -22,14 +24,23 @@ MAX_NAME_CHARACTERS = 300
 NOWHERE = "000000"
 """As a city, it stands for the notices of no known division."""
 TIME = "time"
+DAYS_AHEAD = 14
+"""The days that the facet of what is in force counts, from the filter's first."""
 Clause = Key | str
+_Sieve = Callable[[Some], Rows]
+"""Gives those of some slots, or of some parts, that meet one clause."""
 
 
-class Selection(NamedTuple):
-    """What meets a filter, before reposts are folded. Both ascend."""
+class Selection:
+    """What meets a filter, before reposts are folded. Slots and parts ascend."""
 
-    slots: Rows
-    parts: Rows
+    def __init__(self, columns: Columns, slots: Rows, parts: Rows | None = None) -> None:
+        self.slots = slots
+        self._columns, self._parts = columns, parts
+
+    @cached_property
+    def parts(self) -> Rows:
+        return self._columns.parts.of(self.slots) if self._parts is None else self._parts
 
 
 class Limits:
@@ -38,67 +49,90 @@ class Limits:
     def __init__(self, wanted: Filter, columns: Columns, undated: bool = False) -> None:
         """With `undated`, a tetrad with an impact of no known time passes `in_force` too."""
         self._columns = columns
-        self._slots: dict[Clause, Mask] = {}
-        self._parts: dict[Clause, Mask] = {}
+        self._slots: dict[Clause, _Sieve] = {}
+        self._parts: dict[Clause, _Sieve] = {}
+        self.ranges: hull.Ranges = {}
+        """Where the hull lies of whatever meets the filter, or counts in one of its facets."""
         for key, words in _words(wanted).items():
             if words:
-                self._require(key, words)
+                sieves = self._parts if key.of_parts else self._slots
+                sieves[key] = partial(_keyed, columns, key, words)
         if wanted.city == NOWHERE:
-            self._slots[Key.CITY] = ~marked(columns.keys[Key.CITY]["owner"], len(columns.tetrads))
+            self._slots[Key.CITY] = partial(_nowhere, columns)
         self.interval = seconds(wanted.in_force) if wanted.HasField("in_force") else None
         if self.interval:
-            near = windows.overlapping(columns, *self.interval)
-            rows = windows.open_during(columns, near, *self.interval)
-            self._parts[TIME] = marked(columns.windows["owner"][rows], len(columns.parts))
-            if undated:
-                # With no day of publication, an incident is undated whatever the other impacts say.
-                tetrads = columns.tetrads
-                timeless = np.isneginf(tetrads["end"]) | np.isneginf(tetrads["published"])
-                self._parts[TIME] |= timeless[columns.parts["owner"]]
+            start, until = self.interval
+            self._parts[TIME] = partial(_in_force, columns, start, until, undated)
+            if not undated:
+                self.ranges |= hull.lasting_into(start - DAY, max(until, start + DAYS_AHEAD * DAY))
         if wanted.HasField("published"):
             start, end = seconds(wanted.published, "published")
-            published = columns.tetrads["published"]
-            self._slots["published"] = (start <= published) & (published < end)
+            self._slots["published"] = partial(_published, columns, start, end)
+            self.ranges |= hull.published_within(start, end)
         if wanted.HasField("box"):
-            rows = spots.matching(columns, np.arange(len(columns.spots)), checked_box(wanted.box))
-            self._parts["box"] = marked(columns.spots["owner"][rows], len(columns.parts))
+            box = checked_box(wanted.box)
+            self._parts["box"] = partial(_in_box, columns, box)
+            self.ranges |= hull.reaching(box)
 
     def __contains__(self, clause: Clause) -> bool:
         return clause in self._slots or clause in self._parts
 
-    def select(self, among: Mask, without: Clause | None = None) -> Selection:
+    def select(self, among: Some, without: Clause | None = None) -> Selection:
         """The slots, of some, that meet every clause but one, and the parts in which they do."""
-        parts = self._columns.parts
-        among = np.logical_and.reduce([among, *_others(self._slots, without)])
-        if not (masks := _others(self._parts, without)):
-            slots = np.flatnonzero(among)
-            return Selection(slots, parts.of(slots))
-        passed = np.flatnonzero(np.logical_and.reduce(masks))
-        passed = passed[among[parts["owner"][passed]]]
-        slots = parts["owner"][passed]
-        return Selection(slots[firsts(slots)], passed)
-
-    def _require(self, key: Key, words: list[str]) -> None:
         columns = self._columns
-        table, codes = columns.keys[key], columns.vocabulary.codes
-        wanted = np.array([codes.get(word, NONE) for word in words], table["word"].dtype)
-        owners = table["owner"][np.isin(table["word"], wanted, kind="sort")]
-        if key.of_parts:
-            self._parts[key] = marked(owners, len(columns.parts))
-        else:
-            self._slots[key] = marked(owners, len(columns.tetrads))
+        slots = _sift(among, self._slots, without)
+        if not self._parts.keys() - {without}:
+            return Selection(columns, kept(slots, columns.live[slots]))
+        parts = _sift(columns.parts.of(slots), self._parts, without)
+        parts = kept(parts, columns.live[columns.parts["owner"][parts]])
+        return Selection(columns, columns.parts.owners(parts), parts)
+
+
+def _sift(rows: Some, sieves: dict[Clause, _Sieve], without: Clause | None) -> Some:
+    for clause, sieve in sieves.items():
+        if clause != without:
+            rows = sieve(rows)
+    return rows
+
+
+def _keyed(columns: Columns, key: Key, words: list[str], owners: Some) -> Rows:
+    table, codes = columns.keys[key], columns.vocabulary.codes
+    if not (wanted := [codes[word] for word in words if word in codes]):
+        return np.empty(0, np.intp)
+    rows = table.of(owners)
+    held = table["word"][rows]
+    return table.owners(kept(rows, np.isin(held, np.array(wanted, held.dtype), kind="sort")))
+
+
+def _nowhere(columns: Columns, slots: Some) -> Rows:
+    return kept(slots, ~marked(columns.keys[Key.CITY]["owner"], len(columns.tetrads))[slots])
+
+
+def _published(columns: Columns, start: float, end: float, slots: Some) -> Rows:
+    published = columns.tetrads["published"][slots]
+    return kept(slots, (start <= published) & (published < end))
+
+
+def _in_force(columns: Columns, start: float, until: float, undated: bool, parts: Some) -> Rows:
+    rows = windows.open_during(columns, columns.windows.of(parts), start, until)
+    if not undated:
+        return columns.windows.owners(rows)
+    # With no day of publication, an incident is undated whatever the other impacts say.
+    slots, tetrads = columns.parts["owner"][parts], columns.tetrads
+    timeless = np.isneginf(tetrads["end"][slots]) | np.isneginf(tetrads["published"][slots])
+    return kept(parts, timeless | marked(columns.windows["owner"][rows], len(columns.parts))[parts])
+
+
+def _in_box(columns: Columns, box: pb.Box, parts: Some) -> Rows:
+    return columns.spots.owners(spots.matching(columns, columns.spots.of(parts), box))
 
 
 def checked_box(box: pb.Box) -> pb.Box:
     if not (box.west <= box.east and box.south <= box.north):
         raise InvalidInputError("A box needs west ≤ east and south ≤ north, in degrees.")
     # A map that is zoomed far out reports bounds beyond the globe.
-    sides = np.clip([box.west, box.south, box.east, box.north], -360, 360).tolist()
+    sides = [min(max(side, -360), 360) for side in (box.west, box.south, box.east, box.north)]
     return pb.Box(west=sides[0], south=sides[1], east=sides[2], north=sides[3])
-
-
-def _others(masks: dict[Clause, Mask], without: Clause | None) -> list[Mask]:
-    return [mask for clause, mask in masks.items() if clause != without]
 
 
 def _words(wanted: Filter) -> dict[Key, list[str]]:

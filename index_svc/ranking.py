@@ -8,12 +8,11 @@ pages follow one order however deep they go. The weights are round numbers, not 
 
 import re
 import time
-from collections.abc import Mapping
-from itertools import islice
 
 import numpy as np
 
-from index_svc.columns.table import Array, Rows
+from index_svc.columns.table import Array, Rows, within
+from index_svc.footprint import division_key
 from index_svc.matches import Matches
 from index_svc.query import Meaning
 from xunlu.periods import DAY
@@ -38,43 +37,49 @@ PLAINLY_TRAFFIC = 0.1
 _DIVISION = re.compile(r"\D{2,15}")
 
 
-def best(
-    matches: Matches, meaning: Meaning, limit: int, first: Mapping[int, float]
-) -> dict[int, float]:
-    """The numbers and scores of the best matches, in order.
+def best(matches: Matches, meaning: Meaning, limit: int, first: Rows) -> tuple[Rows, Array]:
+    """The slots and scores of the best matches, in order.
 
-    Those in `first`, which has their BM25 scores, lead: each gains the highest score of all.
+    Those in `first` lead: each gains the highest score of all.
     """
-    scores = matches.best(meaning.scoring, max(limit, RESCORED))
-    scores |= rescored(dict(islice(scores.items(), RESCORED)), matches, meaning)
-    lead = max(scores.values(), default=0)
-    scores |= {n: lead + score for n, score in rescored(dict(first), matches, meaning).items()}
-    return dict(sorted(scores.items(), key=lambda item: -item[1])[:limit])
+    slots, scores = matches.best(max(limit, RESCORED))
+    scores[:RESCORED] *= _factors(matches, meaning, slots[:RESCORED])
+    if len(first):
+        rest = ~np.isin(slots, first)
+        first, own = scored(matches, meaning, first)
+        scores = np.append(own + scores.max(initial=0), scores[rest])
+        slots = np.append(first, slots[rest])
+    order = np.argsort(-scores, kind="stable")[:limit]
+    return slots[order], scores[order]
 
 
-def rescored(bm25: dict[int, float], matches: Matches, meaning: Meaning) -> dict[int, float]:
-    """The scores of some matches, given their BM25 scores."""
-    if not bm25:
-        return {}
-    now, slots = time.time(), matches.columns.slots(bm25)
-    relevance = matches.columns.tetrads["relevance"][slots]
+def scored(matches: Matches, meaning: Meaning, slots: Rows) -> tuple[Rows, Array]:
+    """Some matches, in another order, and their scores."""
+    slots, bm25, _ = matches.scored(slots, len(slots))
+    return slots, bm25 * _factors(matches, meaning, slots)
+
+
+def _factors(matches: Matches, meaning: Meaning, slots: Rows) -> Array:
+    if not len(slots):
+        return np.ones(0)
+    now, relevance = time.time(), matches.columns.tetrads["relevance"][slots]
+    known = matches.columns.vocabulary.codes
     roads = [Filter(road=name) for name in meaning.names[:WORDS_WEIGHED]]
-    cities = [Filter(city=w) for w in meaning.words[:WORDS_WEIGHED] if _DIVISION.fullmatch(w)]
-    factors = (
+    words = filter(_DIVISION.fullmatch, meaning.words[:WORDS_WEIGHED])
+    cities = [Filter(city=word) for word in words if division_key(word) in known]
+    return np.asarray(
         (1 + AFFECTED * _share(matches, roads, slots))
         * (1 + IN_THE_PLACE * _share(matches, cities, slots))
         * (1 + NOT_OVER * _not_over(matches, slots, now))
         * (1 + FRESH * _freshness(matches, slots, now))
-        * (1 + ON_TOPIC * np.clip(relevance / PLAINLY_TRAFFIC, 0, 1))
+        * (1 + ON_TOPIC * (relevance / PLAINLY_TRAFFIC).clip(0, 1))
     )
-    return dict(zip(bm25, (factors * list(bm25.values())).tolist(), strict=True))
 
 
-def _share(matches: Matches, filters: list[Filter], slots: Rows) -> Array:
+def _share(matches: Matches, filters: list[Filter], slots: Rows) -> Array | float:
     """Of the filters that some match meets, the share that each of these does."""
-    masks = map(matches.meeting, filters)
-    met = [mask[slots] for mask in masks if mask.any()]
-    return np.asarray(np.sum(met, axis=0) / max(len(met), 1))
+    met = [within(slots, some) for some in map(matches.meeting, filters) if len(some)]
+    return np.asarray(np.mean(met, axis=0)) if met else 0.0
 
 
 def _not_over(matches: Matches, slots: Rows, now: float) -> Array:
@@ -86,5 +91,5 @@ def _not_over(matches: Matches, slots: Rows, now: float) -> Array:
 def _freshness(matches: Matches, slots: Rows, now: float) -> Array:
     """Age counts from the newest match, so that an archive is ranked as it was in its day."""
     published = matches.columns.tetrads["published"]  # minus infinity if it is unknown
-    newest = np.clip(published[matches.slots].max(), 0, now)
+    newest = min(published[matches.slots].max(initial=0), now)
     return np.asarray(np.exp2(np.minimum(published[slots] - newest, 0) / HALF_LIFE))

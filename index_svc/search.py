@@ -1,13 +1,16 @@
 """One search, from request to response: match, filter, fold, order, then dress the hits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property, partial
 
+import numpy as np
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from index_svc import classic, ranking
-from index_svc.engines import Among, Snapshot
+from index_svc.columns.layout import NONE
+from index_svc.columns.table import Array, Rows, within
+from index_svc.engines import Snapshot
 from index_svc.facets import breakdown
 from index_svc.filters import Limits
 from index_svc.matches import Matches, Tries
@@ -41,9 +44,9 @@ class Search:
         limits = Limits(request.filter, snapshot.columns)
         self._is_loose = not self._is_classic and meaning.is_too_strict(snapshot)
         query = meaning.relaxed if self._is_classic or self._is_loose else meaning.strict
-        relaxed = partial(Matches, snapshot, meaning.relaxed, limits)
+        find = partial(Matches, snapshot, limits=limits, scoring=meaning.scoring)
         may_relax = meaning.terms and query is meaning.strict
-        self._tries = Tries(Matches(snapshot, query, limits), relaxed if may_relax else None)
+        self._tries = Tries(find(query), partial(find, meaning.relaxed) if may_relax else None)
         self.matches = self._tries.matches
 
     def run(self) -> pb.SearchResponse:
@@ -51,11 +54,11 @@ class Search:
         request, wanted, total = self._request, page_of(self._request), self.matches.total
         rescored = self._is_classic and self._order == pb.ORDER_SCORE
         reachable = min(total, classic.RESCORED) if rescored else total
-        numbers, scores = self._ranked(min(wanted.stop, reachable))
+        slots, scores = self._ranked(min(wanted.stop, reachable))
         counted = {facet: breakdown(facet, self._tries) for facet in set(request.facets)}
         return pb.SearchResponse(
             total=total,
-            hits=self._hits(numbers[wanted], scores),
+            hits=self._hits(slots[wanted], scores),
             next_page_token=page_token(request, wanted.stop) if wanted.stop < reachable else "",
             relaxed=total > (0 if self._is_loose else self._tries.first.total),
             breakdowns=[counted[facet] for facet in request.facets],
@@ -63,65 +66,68 @@ class Search:
 
     def export(self) -> Iterator[pb.ExportHitsResponse]:
         """All the hits, in messages that any client accepts. There is always at least one."""
-        numbers, scores = self._ranked(self.matches.total)
-        response, size = pb.ExportHitsResponse(total=len(numbers)), 0
-        for first in range(0, len(numbers), _HITS_A_BATCH):
-            for hit in self._hits(numbers[first : first + _HITS_A_BATCH], scores):
+        slots, scores = self._ranked(self.matches.total)
+        response, size = pb.ExportHitsResponse(total=len(slots)), 0
+        for first in range(0, len(slots), _HITS_A_BATCH):
+            for hit in self._hits(slots[first : first + _HITS_A_BATCH], scores):
                 if response.hits and size + hit.ByteSize() > PAGE_BYTES:
                     yield response
-                    response, size = pb.ExportHitsResponse(total=len(numbers)), 0
+                    response, size = pb.ExportHitsResponse(total=len(slots)), 0
                 response.hits.append(hit)
                 size += hit.ByteSize()
         yield response
 
-    def _ranked(self, limit: int) -> tuple[list[int], dict[int, float]]:
-        """The numbers of the first hits, and their scores if those gave the order."""
+    def _ranked(self, limit: int) -> tuple[Rows, dict[int, float]]:
+        """The slots of the first hits and, if BM25 gave the order, the score of each."""
         matches = self.matches
         if self._order != pb.ORDER_SCORE:
-            return matches.columns.numbers(matches.highest(_SORT_COLUMNS[self._order], limit)), {}
+            return matches.highest(_SORT_COLUMNS[self._order], limit), {}
         if not self._is_classic:
-            scores = ranking.best(matches, self._meaning, limit, self._with_all_words())
-            return list(scores), scores
-        numbers = list(matches.best(self._meaning.scoring, max(limit, classic.RESCORED)))
-        terms = dict(self._source.terms(numbers[: classic.RESCORED]))
-        scores = {
-            n: self._classic.score(terms[n]) for n in numbers[: classic.RESCORED] if n in terms
-        }
-        best = sorted(scores, key=scores.__getitem__, reverse=True)
-        return [*best, *numbers[classic.RESCORED :]][:limit], scores
+            slots, scores = ranking.best(matches, self._meaning, limit, self._with_all_words())
+            return slots, _by_slot(slots, scores)
+        slots, _ = matches.best(max(limit, classic.RESCORED))
+        best, rest = slots[: classic.RESCORED], slots[classic.RESCORED :]
+        numbers = matches.columns.numbers(best)
+        totals = {n: self._classic.score(terms) for n, terms in self._source.terms(numbers)}
+        order = np.argsort([-totals.get(number, 0) for number in numbers], kind="stable")
+        return np.append(best[order], rest)[:limit], {}
 
-    def _with_all_words(self) -> dict[int, float]:
-        """The BM25 scores of the few hits that have all of a sentence's words."""
+    def _with_all_words(self) -> Rows:
+        """The few hits that have all of a sentence's words."""
         if not self._is_loose:
-            return {}
-        slots = (self._snapshot.matching(self._meaning.strict) & self.matches.shown).nonzero()[0]
-        numbers = self.matches.columns.numbers(slots)
-        return self._snapshot.best(Among(numbers), self._meaning.scoring, len(numbers))
+            return np.empty(0, np.intp)
+        slots = self._snapshot.matching(self._meaning.strict)
+        return slots[within(slots, self.matches.slots)]
 
     @cached_property
     def _classic(self) -> classic.Classic:
         return classic.Classic(self._meaning.terms, self._snapshot)
 
-    def _hits(self, numbers: Sequence[int], scores: dict[int, float]) -> Iterator[pb.Hit]:
-        terms = dict(self._source.terms(numbers)) if self._is_classic else {}
-        if self._is_classic:
-            scores = {number: self._classic.score(each) for number, each in terms.items()}
-        elif not scores and self._meaning.scoring:
-            bm25 = self._snapshot.best(Among(numbers), self._meaning.scoring, len(numbers))
-            scores = ranking.rescored(bm25, self.matches, self._meaning)
-        highlighter = Highlighter(self._meaning.highlights)
-        tetrads, reposts = self._source.tetrads(numbers), self._source.reposts(numbers)
-        dates = self._source.dates(numbers)
-        for number in numbers:
-            if number not in tetrads or number not in dates:
+    @cached_property
+    def _highlighter(self) -> Highlighter:
+        return Highlighter(self._meaning.highlights)
+
+    def _hits(self, slots: Rows, scores: dict[int, float]) -> Iterator[pb.Hit]:
+        if not len(slots):
+            return
+        columns, source = self.matches.columns, self._source
+        numbers = columns.numbers(slots)
+        terms = dict(source.terms(numbers)) if self._is_classic else {}
+        if not (scores or self._is_classic) and self._meaning.scoring:
+            scores = _by_slot(*ranking.scored(self.matches, self._meaning, slots))
+        stored = source.stored(numbers)
+        reposts = source.reposts(columns.numbers(slots[columns.ranks[slots] != NONE]))
+        for slot, number in zip(slots.tolist(), numbers, strict=True):
+            if number not in stored:
                 continue  # withdrawn since the snapshot was taken
-            tetrad, (learned, revised) = tetrads[number], dates[number]
+            tetrad, learned, revised = stored[number]
             topic = tetrad.topic
-            title, snippet = highlighter.title(topic.title), highlighter.snippet(topic.text)
+            title = self._highlighter.title(topic.title)
+            snippet = self._highlighter.snippet(topic.text)
             if not self._request.with_text:
                 topic.ClearField("text")
             yield pb.Hit(
-                score=scores.get(number, 0),
+                score=self._classic.score(terms[number]) if number in terms else scores.get(slot),
                 tetrad=tetrad,
                 title=title,
                 snippet=snippet,
@@ -131,3 +137,7 @@ class Search:
                 learned=Timestamp(seconds=int(learned)),
                 revised=Timestamp(seconds=int(revised)) if revised else None,
             )
+
+
+def _by_slot(slots: Rows, scores: Array) -> dict[int, float]:
+    return dict(zip(slots.tolist(), scores.tolist(), strict=True))

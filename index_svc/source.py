@@ -51,9 +51,8 @@ def _page() -> Any:
 
 _PAGE = _page()
 _OUTLINES = _by_number("outline")
-_WHOLE = _by_number("outline", "text")
+_STORED = _by_number("learned", "revised", "outline", "text")
 _ENTRIES = _by_number("outline", "text", "title_terms", "text_terms")
-_DATES = _by_number("learned", "revised")
 _TERMS = _by_number("title_terms", "text_terms", "place_terms")
 
 
@@ -99,10 +98,6 @@ class Source:
         with self._connect() as connection:
             return connection.execute(live).scalar_one_or_none()
 
-    def dates(self, numbers: Sequence[int]) -> dict[int, tuple[float, float | None]]:
-        """When each tetrad was first stored, and when it was last reworded."""
-        return {row.number: (row.learned, row.revised) for row in self._live(_DATES, numbers)}
-
     def links(self, numbers: Collection[int]) -> dict[int, Link]:
         with self._connect() as connection:
             return links.links(connection, numbers)
@@ -114,11 +109,11 @@ class Source:
 
     def reposts(self, numbers: Collection[int]) -> dict[int, list[Repost]]:
         """The other copies of each tetrad that has any, oldest first."""
+        if not numbers:
+            return {}
         with self._connect() as connection:
             others = {
-                number: connection.scalars(
-                    links.copies_of(link.notice, but=number).limit(MAX_REPOSTS)
-                ).all()
+                number: links.copies(connection, link.notice, but=number, limit=MAX_REPOSTS)
                 for number, link in links.links(connection, numbers).items()
             }
         outlines = self.outlines(list(chain.from_iterable(others.values())))
@@ -132,8 +127,10 @@ class Source:
         for row in self._live(_ENTRIES, numbers):
             yield row.number, to_entry(row)
 
-    def tetrads(self, numbers: Sequence[int]) -> dict[int, Tetrad]:
-        return {row.number: to_tetrad(row) for row in self._live(_WHOLE, numbers)}
+    def stored(self, numbers: Sequence[int]) -> dict[int, tuple[Tetrad, float, float | None]]:
+        """Each tetrad, when it was first stored, and when it was last reworded."""
+        rows = self._live(_STORED, numbers)
+        return {row.number: (to_tetrad(row), row.learned, row.revised) for row in rows}
 
     def outlines(self, numbers: Sequence[int]) -> Iterator[tuple[int, Tetrad]]:
         """Tetrads without their text."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import add
 
 from whoosh.query import Phrase, Query, Term
 
@@ -46,8 +47,10 @@ def strings(text: str, field: str | None, boost: float = 1.0) -> list[Query]:
 
 def string(field: str, text: str, boost: float = 1.0) -> Query:
     """Finds characters in a row, however the field was cut into words."""
-    twin = fields.CHARACTERS[field]
-    return Phrase(twin, list(text), boost=boost) if text[1:] else Term(twin, text, boost)
+    if not (pairs := list(map(add, text, text[1:]))):
+        return Term(fields.CHARACTERS[field], text, boost)
+    twin = fields.PAIRS[field]
+    return Phrase(twin, pairs, boost=boost) if pairs[1:] else Term(twin, text, boost)
 
 
 def within(field: str | None, default: Sequence[str] = tuple(fields.WORDS)) -> Sequence[str]:

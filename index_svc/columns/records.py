@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 
 from index_svc import footprint
+from index_svc.columns.hull import Hull, hull
 from index_svc.columns.layout import LAYOUT, NONE, Extent
 from index_svc.columns.table import Array
 from index_svc.reposts.links import Link
@@ -30,6 +31,7 @@ class Record(NamedTuple):
     """Rows as LAYOUT has them, but that owners count from this tetrad's first row."""
     shapes: dict[int, bytes]
     """Well-known binary, by digest."""
+    hull: Hull
 
 
 def record(number: int, tetrad: pb.Tetrad, link: Link | None, code: Coder) -> Record:
@@ -62,7 +64,8 @@ def record(number: int, tetrad: pb.Tetrad, link: Link | None, code: Coder) -> Re
         for word, label in labels.items():
             if word:
                 keys.append((owner, code(word), NONE if label is None else code(label)))
-    return Record(rows, shapes)
+    spans = [(each.start, each.close) for part in parts for each in part.schedules]
+    return Record(rows, shapes, hull(published, spans, (spot[-4:] for spot in spots.values())))
 
 
 def stack(records: Collection[Record], sizes: Mapping[str, int]) -> dict[str, Array]:

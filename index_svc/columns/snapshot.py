@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from index_svc.columns.layout import NONE, Key
+from index_svc.columns.layout import NONE, ROW, Key
 from index_svc.columns.table import Array, Mask, Rows, Table
 
 
@@ -61,9 +61,19 @@ class Columns:
         return slots[np.lexsort(order)]
 
     @cached_property
+    def ranks(self) -> Array:
+        """For each slot, where it stands in `copies`, or NONE."""
+        ranks = np.full(len(self.live), NONE, ROW)
+        ranks[self.copies] = np.arange(len(self.copies))
+        return ranks
+
+    @cached_property
     def notices(self) -> Rows:
-        """For each slot, one that stands for all the copies of its notice."""
-        notices = np.arange(len(self.live))
+        """For each of `copies`, the slot of the oldest copy of its notice."""
         shared = self.tetrads["notice"][self.copies]
-        notices[self.copies] = self.copies[np.searchsorted(shared, shared)]
-        return notices
+        return self.copies[np.searchsorted(shared, shared)]
+
+    @cached_property
+    def size(self) -> int:
+        """How many tetrads there are."""
+        return int(np.count_nonzero(self.live))

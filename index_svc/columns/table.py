@@ -1,6 +1,6 @@
 """A table of NumPy columns, and ways to pick its rows."""
 
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
+Some = Rows | slice
+"""Ascending rows, or ALL: to read a whole column is quicker than to pick each of its rows."""
+ALL = slice(None)
 
 
 class Table:
@@ -24,12 +27,24 @@ class Table:
     def __getitem__(self, name: str) -> Array:
         return self._columns[name]
 
-    def of(self, owners: Rows) -> Rows:
+    @overload
+    def of(self, owners: Rows) -> Rows: ...
+    @overload
+    def of(self, owners: Some) -> Some: ...
+    def of(self, owners: Some) -> Some:
         """The rows of these owners, at a cost that does not depend on the size of the table."""
+        if isinstance(owners, slice):
+            return ALL
         firsts = self._firsts[owners]
-        counts = self._firsts[owners + 1] - firsts
-        rows: Rows = np.repeat(firsts - np.cumsum(counts) + counts, counts)
-        return rows + np.arange(len(rows))
+        counts = self._firsts[1:][owners] - firsts
+        rows: Rows = (firsts - counts.cumsum() + counts).repeat(counts)
+        rows += np.arange(len(rows))
+        return rows
+
+    def owners(self, rows: Rows) -> Rows:
+        """The owners of some ascending rows, once each."""
+        owners = self["owner"][rows]
+        return owners[firsts(owners)].astype(np.intp)
 
 
 def firsts(ordered: Array) -> Mask:
@@ -43,3 +58,15 @@ def marked(rows: Rows, size: int) -> Mask:
     mask = np.zeros(size, bool)
     mask[rows] = True
     return mask
+
+
+def kept(rows: Some, passed: Mask) -> Rows:
+    """Those of some rows that passed a test."""
+    return np.flatnonzero(passed) if isinstance(rows, slice) else rows.compress(passed)
+
+
+def within(rows: Rows, ascending: Rows) -> Mask:
+    """Whether each of some rows is one of others."""
+    if not len(ascending):
+        return np.zeros(len(rows), bool)
+    return np.asarray(ascending.take(ascending.searchsorted(rows), mode="clip") == rows)

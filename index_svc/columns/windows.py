@@ -7,7 +7,7 @@ import numpy as np
 
 from index_svc.columns.layout import NONE
 from index_svc.columns.snapshot import Columns
-from index_svc.columns.table import Rows
+from index_svc.columns.table import Rows, Some, kept
 from xunlu.periods import DAY, DAY_ZERO, Schedule
 from xunlu.v1.tetrad_pb2 import Period
 
@@ -15,18 +15,20 @@ _LONGEST_GAP = 800
 """Days that come round at all do so within this many."""
 
 
-def overlapping(columns: Columns, start: float, until: float) -> Rows:
-    """The windows whose schedules have begun before `until`, and are not over at `start`."""
-    return np.flatnonzero((columns.windows["start"] < until) & (start < columns.windows["close"]))
-
-
-def open_during(columns: Columns, rows: Rows, start: float, until: float) -> Rows:
-    """Those of some windows that are open at any moment from `start` up to `until`."""
+def overlapping(columns: Columns, rows: Some, start: float, until: float) -> Rows:
+    """Those of some windows whose schedules begin before `until`, and are not over at `start`."""
     windows = columns.windows
-    rows = rows[(windows["start"][rows] < until) & (start < windows["close"][rows])]
+    return kept(rows, (windows["start"][rows] < until) & (start < windows["close"][rows]))
+
+
+def open_during(columns: Columns, among: Some, start: float, until: float) -> Rows:
+    """Those of some windows that are open at any moment from `start` up to `until`."""
+    windows, rows = columns.windows, overlapping(columns, among, start, until)
     opens, closes, calendars = (windows[name][rows] for name in ("opens", "closes", "calendar"))
     is_open = (opens == 0) & (closes == DAY) & (calendars == NONE)
     is_open &= windows["close"][rows] <= windows["end"][rows]
+    if is_open.all():
+        return rows
 
     # For the others, find the first and last day on which a window could start and be in time.
     recurring = np.flatnonzero(~is_open)

@@ -1,24 +1,26 @@
 """An engine: a text engine that matches and scores words, and columns for all else.
 
-Queries arrive as trees of Whoosh's nodes: Term, Phrase, Among, Not, And and Or. An empty And
-matches everything, and an empty Or nothing. One tree says what matches; a list of Terms and Phrases
-says how it scores.
+Queries arrive as trees of Whoosh's nodes: Term, Phrase, Among, Bounded, Not, And and Or. An empty
+And matches everything, and an empty Or nothing. One tree says what matches; a list of Terms and
+Phrases says how it scores.
 """
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+import numpy as np
 from whoosh.query import And, Query
 
 from index_svc import fields
+from index_svc.columns.hull import Hull, Ranges
 from index_svc.columns.layout import NONE
 from index_svc.columns.records import Record, record
 from index_svc.columns.snapshot import Columns
 from index_svc.columns.store import open_store
-from index_svc.columns.table import Array, Mask, marked
+from index_svc.columns.table import Array, Rows
 
 if TYPE_CHECKING:
     from index_svc.shared_texts import SharedTexts
@@ -31,6 +33,22 @@ class Among(Query):  # type: ignore[misc]
 
     def __init__(self, numbers: Iterable[int]) -> None:
         self.numbers = list(numbers)
+
+
+class Bounded(Query):  # type: ignore[misc]
+    """Matches at least the rows whose hulls lie in these ranges. An engine may let all pass."""
+
+    def __init__(self, ranges: Ranges) -> None:
+        self.ranges = ranges
+
+
+class Scored(NamedTuple):
+    """Slots and their BM25 scores, best first."""
+
+    slots: Rows
+    scores: Array
+    is_all: bool
+    """Whether nothing else matches."""
 
 
 class TextSnapshot(Protocol):
@@ -49,7 +67,7 @@ class TextSnapshot(Protocol):
 class TextEngine(Protocol):
     """A store of texts, with one writer and any number of readers."""
 
-    def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text]]) -> None:
+    def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text, Hull]]) -> None:
         """Delete texts by number and then add texts, in one durable commit."""
 
     def snapshot(self) -> AbstractContextManager[TextSnapshot]: ...
@@ -60,20 +78,22 @@ class TextEngine(Protocol):
 class Snapshot:
     def __init__(self, columns: Columns, texts: TextSnapshot) -> None:
         self.columns = columns
-        self.best = texts.best
         self._texts = texts
 
     def count(self, query: Query) -> int:
         """How many rows match. Only a row that both stores hold is one of everything."""
         found = self._texts.count(query)
-        return min(found, int(self.columns.live.sum())) if query is EVERYTHING else found
+        return min(found, self.columns.size) if query is EVERYTHING else found
 
-    def matching(self, query: Query) -> Mask:
-        """For each slot, whether its text matches."""
-        if isinstance(query, And) and not query.subqueries:
-            return self.columns.live
-        slots = self.columns.slots(self._texts.numbers(query))
-        return marked(slots[slots != NONE], len(self.columns.live))
+    def matching(self, query: Query) -> Rows:
+        """The slots whose text matches, ascending."""
+        slots = np.sort(self.columns.slots(self._texts.numbers(query)))
+        return slots[slots.searchsorted(NONE, "right") :]
+
+    def best(self, query: Query, scoring: Sequence[Query], limit: int) -> Scored:
+        found = self._texts.best(query, scoring, limit)
+        slots, scores = self.columns.slots(found), np.fromiter(found.values(), float)
+        return Scored(slots[slots != NONE], scores[slots != NONE], len(found) < limit)
 
 
 class Engine:
@@ -101,13 +121,14 @@ class Engine:
         if self._shared:
             deque(recorded(), maxlen=0)
         else:
-            self._texts.write(deleted, ((row.number, fields.text(row.entry)) for row in recorded()))
+            texts = ((r.number, fields.text(r.entry), records[r.number].hull) for r in recorded())
+            self._texts.write(deleted, texts)
         self._store.write(deleted, records)
 
     @property
     def size(self) -> int:
         """How many rows the columns hold."""
-        return int(self._store.columns.live.sum())
+        return self._store.columns.size
 
     @contextmanager
     def snapshot(self, pinned: bool = False) -> Iterator[Snapshot]:

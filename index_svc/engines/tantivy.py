@@ -2,30 +2,35 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tantivy
 from tantivy import Occur, Query
 from whoosh import query as tree
 
 from index_svc import fields
+from index_svc.columns.hull import SIDES, Hull
 from index_svc.columns.table import Array
-from index_svc.engines import Among
+from index_svc.engines import Among, Bounded
 from index_svc.engines.bitmap import position, unpack
 
 _WRITER_BYTES = 64_000_000
 _BLOCKS_A_PAGE = 60_000
 """Under the limit on an aggregation's buckets."""
+_DENSE = 1 / 6
+"""When a greater share of the rows match, a bitmap of them all costs less than a hit for each."""
 
 
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    for name in fields.WORDS:
+    for name in (*fields.WORDS, *fields.CHARACTERS.values()):
         builder.add_text_field(name, tokenizer_name="whitespace", index_option="freq")
-    for name in fields.CHARACTERS.values():
+    for name in fields.PAIRS.values():
         builder.add_text_field(name, tokenizer_name="whitespace")
-    for name in ("number", "block", "bit"):
+    for name in ("number", "block", "bit", *SIDES):
         builder.add_integer_field(name, fast=True, indexed=name == "number")
     return builder.build()
 
@@ -39,12 +44,12 @@ class TantivyEngine:
         self._index.config_reader("manual")
         self._writer = self._index.writer(_WRITER_BYTES, num_threads=1)
 
-    def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text]]) -> None:
+    def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text, Hull]]) -> None:
         try:
             for number in deleted:
                 self._writer.delete_documents_by_term("number", number)
-            for number, text in texts:
-                row = {**text, **position(number)}
+            for number, text, hull in texts:
+                row = {**text, **hull, **position(number)}
                 self._writer.add_document(tantivy.Document.from_dict(row, _SCHEMA))
             self._writer.commit()
         except BaseException:
@@ -64,13 +69,23 @@ class _Snapshot:
         self._searcher = searcher
 
     def count(self, query: tree.Query) -> int:
-        found: Any = self._searcher.search(_translate(query), 1, order_by_field="number")
-        return int(found.count)
+        return self._count(_translate(query))
 
     def numbers(self, query: tree.Query) -> Array:
+        count = self._count(whole := _translate(query))
+        if count > _DENSE * self._searcher.num_docs:
+            return self._bitmap(whole)
+        found = self._searcher.search(whole, max(count, 1), count=False, order_by_field="number")
+        return np.fromiter(map(itemgetter(0), found.hits), np.intp, count)
+
+    def _count(self, query: Query) -> int:
+        counted = self._searcher.aggregate(query, {"rows": {"value_count": {"field": "number"}}})
+        return int(counted["rows"]["value"])
+
+    def _bitmap(self, whole: Query) -> Array:
         blocks = {"field": "block", "size": _BLOCKS_A_PAGE, "order": {"_key": "asc"}}
         bitmap = {"blocks": {"terms": blocks, "aggs": {"bits": {"sum": {"field": "bit"}}}}}
-        rest = whole = _translate(query)
+        rest = whole
         buckets = []
         while True:
             page = self._searcher.aggregate(rest, bitmap)["blocks"]
@@ -101,6 +116,12 @@ def _translate(node: tree.Query) -> Query:
             return Query.phrase_query(_SCHEMA, node.fieldname, node.words)
         case Among():
             return Query.term_set_query(_SCHEMA, "number", node.numbers)
+        case Bounded():
+            ranges = [
+                Query.range_query(_SCHEMA, side, tantivy.FieldType.Integer, least, greatest)
+                for side, (least, greatest) in node.ranges.items()
+            ]
+            return Query.boolean_query([(Occur.Must, each) for each in ranges])
         case tree.Or():
             return Query.boolean_query([(Occur.Should, _translate(child)) for child in node])
         case tree.And():

@@ -13,15 +13,16 @@ from whoosh.analysis import RegexTokenizer
 from whoosh.fields import NUMERIC, TEXT, Schema
 
 from index_svc import fields
+from index_svc.columns.hull import Hull
 from index_svc.columns.table import Array
-from index_svc.engines import Among
+from index_svc.engines import Among, Bounded
 
 
 def _schema() -> Schema:
     schema = Schema()
-    for name in fields.WORDS:
+    for name in (*fields.WORDS, *fields.CHARACTERS.values()):
         schema.add(name, TEXT(RegexTokenizer(r"\S+"), phrase=False))
-    for name in fields.CHARACTERS.values():
+    for name in fields.PAIRS.values():
         schema.add(name, TEXT(RegexTokenizer(r"\S+")))
     schema.add("number", NUMERIC(bits=64, shift_step=0, sortable=True))
     return schema
@@ -36,12 +37,12 @@ class WhooshEngine:
         except Exception as error:  # a damaged pickle can raise anything
             raise ValueError(f"Whoosh cannot read {directory}: {error!r}") from error
 
-    def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text]]) -> None:
+    def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text, Hull]]) -> None:
         with self._index.writer() as writer:
             with writer.searcher() as searcher:
                 for number in deleted:
                     writer.delete_by_term("number", number, searcher)
-            for number, text in texts:
+            for number, text, _ in texts:
                 writer.add_document(number=number, **text)
 
     @contextmanager
@@ -85,6 +86,8 @@ class _Snapshot:
                 return set().union(*map(self._matches, node))
             case Among():
                 return self._matches(tree.Or([tree.Term("number", each) for each in node.numbers]))
+            case Bounded():
+                return self._all
             case tree.Not():
                 return self._all - self._matches(node.query)
         return self._all.intersection(self._searcher.docs_for_query(node))

@@ -7,7 +7,7 @@ leaves no trace. A write touches one row for its copy and at most CROWD for its 
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -25,6 +25,13 @@ CROWD = 24
 _UNDATED = 2**38
 _ID_BITS = 24
 _LINKED = COPIES.join(VARIANTS, COPIES.c.variant == VARIANTS.c.id)
+_COPIES_OF = (
+    sa.select(COPIES.c.number)
+    .select_from(_LINKED)
+    .where(VARIANTS.c.notice == sa.bindparam("notice"), COPIES.c.number != sa.bindparam("but"))
+    .order_by(COPIES.c.seniority)
+    .limit(sa.bindparam("limit"))
+)
 _LINKS = (
     sa.select(COPIES.c.number, VARIANTS.c.notice, COPIES.c.seniority)
     .select_from(_LINKED)
@@ -90,10 +97,9 @@ def relinked(after: int, until: int) -> sa.Select[Any]:
     return sa.select(COPIES.c.number).select_from(_LINKED).where(when)
 
 
-def copies_of(notice: int, *, but: int) -> sa.Select[Any]:
-    """The numbers of a notice's copies, oldest first."""
-    copies = sa.select(COPIES.c.number).select_from(_LINKED).where(VARIANTS.c.notice == notice)
-    return copies.where(COPIES.c.number != but).order_by(COPIES.c.seniority)
+def copies(connection: sa.Connection, notice: int, *, but: int, limit: int) -> Sequence[int]:
+    """The numbers of a notice's other copies, oldest first."""
+    return connection.scalars(_COPIES_OF, {"notice": notice, "but": but, "limit": limit}).all()
 
 
 def _assign_notices(variants: Iterable[_Variant], sizes: Mapping[int, int], sequence: int) -> None:

@@ -58,9 +58,9 @@ def test_a_damaged_engine_is_rebuilt(folder, engine, reopened, damage):
 
 
 def test_an_engine_of_another_format_is_rebuilt(reopened, monkeypatch, caplog):
-    monkeypatch.setattr(fields, "FORMAT", 2)
+    monkeypatch.setattr(fields, "FORMAT", fields.FORMAT + 1)
     assert reopened() == ["a", "b"]
-    assert "format 1" in caplog.text
+    assert f"format {fields.FORMAT - 1}" in caplog.text
 
 
 def test_an_engine_of_another_database_is_rebuilt(folder, reopened, entry):
@@ -112,3 +112,18 @@ def test_a_full_disk_is_not_taken_for_damage(folder, reopened, entry, monkeypatc
             reopened()
     assert reopened() == ["a", "b", "c"]
     assert not caplog.records
+
+
+def test_lazy_writes_share_a_commit_and_no_search_misses_them(
+    tmp_path, engine, index_at, entry, found, reopened, monkeypatch
+):
+    monkeypatch.setattr("index_svc.index.LAZY_SECONDS", 3600)
+    with index_at(tmp_path) as index:
+        index.put([entry("c", "封闭")], lazy=True)
+        index.put([entry("d", "封闭")], lazy=True)
+        assert index.withdraw(["a"], lazy=True) == 1
+        stats = index.stats()
+        assert stats.sequence - stats.applied == (0 if engine == "opensearch" else 2)
+        assert sorted(found(index.current(), "封闭")) == ["b", "c", "d"]
+        index.put([entry("e", "封闭")], lazy=True)
+    assert reopened() == ["b", "c", "d", "e"]

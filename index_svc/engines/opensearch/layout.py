@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from whoosh import query as tree
 
 from index_svc import fields
-from index_svc.engines import Among
+from index_svc.engines import Among, Bounded
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -21,8 +21,9 @@ _ANY_TEXT = {"exists": {"field": "number"}}
 def definition(shards: int, replicas: int) -> Json:
     text = {"type": "text", "analyzer": "spaces"}
     summed = {"type": "long", "index": False}
-    properties = dict.fromkeys(fields.WORDS, text | {"index_options": "freqs"})
-    properties |= dict.fromkeys(fields.CHARACTERS.values(), text)
+    unordered = (*fields.WORDS, *fields.CHARACTERS.values())
+    properties = dict.fromkeys(unordered, text | {"index_options": "freqs"})
+    properties |= dict.fromkeys(fields.PAIRS.values(), text)
     # By default a long term is cut into pieces, each of which would match. Here it is dropped.
     analysis = {
         "tokenizer": {"spaces": {"type": "whitespace", "max_token_length": 1 << 20}},
@@ -83,6 +84,8 @@ def _translate(node: tree.Query, boost: float = 1.0) -> Json:
         case Among():
             sets = pieces(node.numbers, TERMS_A_CLAUSE)
             return _any_of([{"terms": {"number": numbers}} for numbers in sets])
+        case Bounded():
+            return {"match_all": {}}
         case tree.Or():
             return _any_of([_translate(child) for child in node])
         case tree.And():

@@ -20,7 +20,7 @@ def random_tree(dice, depth):
         return dice.choice(
             [
                 Term("text", dice.choice(WORDS)),
-                Phrase("text_characters", dice.choices(WORDS, k=2)),
+                Phrase("text_pairs", dice.choices(WORDS, k=2)),
                 Among(dice.sample(range(300), dice.choice([0, 5, 150]))),
             ]
         )
@@ -41,10 +41,10 @@ def test_random_queries_are_answered_as_tantivy_answers_them(
     written = (
         " ".join(dice.choices(WORDS, range(1, 9), k=dice.randint(1, 12))) for _ in range(250)
     )
-    texts = [(n, {"text": text, "text_characters": text}) for n, text in enumerate(written)]
+    texts = [(n, {"text": text, "text_pairs": text}) for n, text in enumerate(written)]
     engine.write([], texts, 2)
     with closing(TantivyEngine(tmp_path)) as peer:
-        peer.write([], texts)
+        peer.write([], [(*each, {}) for each in texts])
         with engine.snapshot() as ours, peer.snapshot() as theirs:
             for _ in range(25):
                 query = random_tree(dice, 3)
