@@ -1,8 +1,9 @@
 """The index: a source database, an engine derived from it, and search over both."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Self
 
 from index_svc.admission import check_entry
@@ -20,7 +21,7 @@ from index_svc.replica import Replica, open_replica
 from index_svc.search import Search
 from index_svc.source import Source, open_source
 from xunlu.database import Storage
-from xunlu.errors import OverloadedError, RefusedError
+from xunlu.errors import OverloadedError, RefusedError, UnavailableError
 from xunlu.settings import Settings
 from xunlu.v1.document_pb2 import Refusal
 from xunlu.v1.index_pb2 import (
@@ -40,6 +41,8 @@ SHARED_EXPORTS = 3
 """Each keeps one of a replica's few connections to PostgreSQL for as long as its caller takes."""
 SHARED_WRITES = 16
 """Writes may all be held up by a frozen replica, and must then leave threads for searches."""
+LAZY_SECONDS = 1.0
+"""A commit of the engine costs as much as dozens of tetrads, so lazy writes share one so long."""
 _OUTLINES_A_READ = 100
 
 
@@ -58,14 +61,20 @@ class Index:
         self._writing = threading.Lock()  # so that no replica writes faster than it can apply
         self._writes = _at_most(SHARED_WRITES, "writes") if follower else nullcontext
         self._exports = _at_most(SHARED_EXPORTS, "exports") if follower else nullcontext
+        self._lazy_until = 0.0
+        self._promised = 0
+        """The sequence number of the last write that returned before the engine had it."""
 
     def current(self) -> Self:
         """The index, once it holds what any replica has written. Ask once for each answer."""
         if self._follower:
             self._follower.wait()
+        elif self._replica.applied < self._promised:
+            with suppress(UnavailableError):  # searches go on, and the status tells the fault
+                self._replica.catch_up()
         return self
 
-    def put(self, entries: Sequence[Entry]) -> dict[int, Refusal]:
+    def put(self, entries: Sequence[Entry], *, lazy: bool = False) -> dict[int, Refusal]:
         """Store entries and make them searchable. Returns the refusals, by position."""
         admitted, refusals = [], {}
         for position, entry in enumerate(entries):
@@ -74,22 +83,26 @@ class Index:
                 admitted.append(entry)
             except RefusedError as error:
                 refusals[position] = error.refusal
-        with self._changing():
+        with self._changing(lazy):
             self.source.put(admitted)
         return refusals
 
-    def withdraw(self, ids: Sequence[str]) -> int:
+    def withdraw(self, ids: Sequence[str], *, lazy: bool = False) -> int:
         """Take tetrads out of search, and return how many were in it."""
-        with self._changing():
+        with self._changing(lazy):
             return self.source.withdraw(ids)
 
     @contextmanager
-    def _changing(self) -> Iterator[None]:
+    def _changing(self, lazy: bool) -> Iterator[None]:
         with self._writes(), self._writing:
             yield
             if self._replica.shared:
                 self._replica.shared.catch_up()
+            elif lazy and not self._follower and time.monotonic() < self._lazy_until:
+                self._promised = self.source.sequence()
+                return
             self._replica.catch_up()
+            self._lazy_until = time.monotonic() + LAZY_SECONDS
 
     def meaning(self, query: str) -> Meaning:
         return Meaning(query, self._segment)

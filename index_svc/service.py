@@ -42,12 +42,13 @@ class IndexService(IndexServiceServicer):
         self._hasty = hasty
 
     def PutTetrads(self, request: pb.PutTetradsRequest, context: object) -> pb.PutTetradsResponse:
-        return pb.PutTetradsResponse(refusals=self._index.put(request.entries))
+        return pb.PutTetradsResponse(refusals=self._index.put(request.entries, lazy=request.lazy))
 
     def WithdrawTetrads(
         self, request: pb.WithdrawTetradsRequest, context: object
     ) -> pb.WithdrawTetradsResponse:
-        return pb.WithdrawTetradsResponse(withdrawn=self._index.withdraw(list(request.ids)))
+        withdrawn = self._index.withdraw(list(request.ids), lazy=request.lazy)
+        return pb.WithdrawTetradsResponse(withdrawn=withdrawn)
 
     def GetTetrad(self, request: pb.GetTetradRequest, context: object) -> pb.GetTetradResponse:
         if (found := self._index.source.get(request.id)) is None:
