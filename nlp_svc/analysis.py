@@ -1,13 +1,13 @@
 """One document's way through the service: page, relevance, then names, impacts and words."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from nlp_svc.dictionary import Dictionary
 from nlp_svc.names import Passage, read_passage
-from nlp_svc.notice import read_notice
 from nlp_svc.pages import Page, read_page
 from nlp_svc.pages.blocks import MAX_ANCHOR_CHARS
-from nlp_svc.relevance import TOPIC_FILE, Judge, TopicVector
+from nlp_svc.relevance import Judge, TopicVector
 from nlp_svc.topic_terms import TopicTerms
 from nlp_svc.words import Segmenter, as_term, as_written, is_term
 from xunlu.errors import RefusedError
@@ -32,7 +32,7 @@ class Analyzer:
     def __init__(self, settings: Settings) -> None:
         own_words = settings.path("dictionary_file")
         dictionary = Dictionary.load(own_words) if own_words else None
-        topic = TopicVector.load(settings.path("topic_file") or TOPIC_FILE)
+        topic = TopicVector.load(settings.path("topic_file"))
         self._segmenter = Segmenter(settings.segmenter, dictionary)
         self.topic_terms = TopicTerms(self._segmenter)
         self._judge = Judge(topic, self.topic_terms, settings)
@@ -42,9 +42,7 @@ class Analyzer:
         page = _read(document)
         analysis = _start_analysis(document, page)
         topic = analysis.tetrad.topic
-        anchors = [
-            link.text for link in page.links if link.text and link.label == BLOCK_LABEL_LINKS
-        ]
+        anchors = [text for _, text, label in page.links if text and label == BLOCK_LABEL_LINKS]
         plain_title, plain_text = map(self.topic_terms.cut, (topic.title, page.text))
         terms = self.topic_terms.of_text([*plain_title, "\n", *plain_text])
         relevance = self._judge.relevance(terms, [] if page.title_only else anchors)
@@ -55,6 +53,8 @@ class Analyzer:
 
         is_kept = analysis.on_topic or wanted.keep_all
         if is_kept or wanted.details:
+            from nlp_svc.notice import read_notice  # a search does not wait for its rules
+
             title = read_passage(topic.title, in_title=True)
             text = read_passage(page.text, opening="".join(plain_text))
             words = self._segmenter.cut(text, plain_text) if wanted.terms or wanted.details else []
@@ -71,8 +71,8 @@ class Analyzer:
             self._add_links(analysis, page)
         return analysis
 
-    def score_title(self, title: str) -> float:
-        return self._judge.anchor_relevance(title[:MAX_ANCHOR_CHARS])
+    def score_titles(self, titles: Iterable[str]) -> Iterator[float]:
+        return self._judge.anchor_relevances(title[:MAX_ANCHOR_CHARS] for title in titles)
 
     def segment(self, text: str) -> Segmentation:
         words = filter(is_term, self._segmenter.cut(read_passage(text)))
@@ -91,11 +91,12 @@ class Analyzer:
 
     def _add_links(self, analysis: Analysis, page: Page) -> None:
         analysis.base = page.base
-        for link in page.links:
-            relevance = self._judge.anchor_relevance(link.text)
-            analysis.links.add(
-                href=link.href, text=link.text, block=link.label, relevance=relevance
-            )
+        add = analysis.links.add
+        relevances = self._judge.anchor_relevances([text for _, text, _ in page.links])
+        for found, relevance in zip(page.links, relevances, strict=True):
+            link = add()
+            link.href, link.text, link.block = found
+            link.relevance = relevance
 
 
 def _read(document: Document) -> Page:

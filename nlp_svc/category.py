@@ -6,7 +6,8 @@ from collections import Counter
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from nlp_svc.names import LINES, Passage
+from nlp_svc.names import Passage
+from nlp_svc.names.mentions import LINES
 from nlp_svc.names.wordlists import read_rows
 from xunlu.v1 import tetrad_pb2 as pb
 

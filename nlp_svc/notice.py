@@ -6,7 +6,8 @@ from datetime import date, datetime, time
 
 from nlp_svc.category import categorise
 from nlp_svc.impacts import Statement, end_recounted, find_statements, read_impacts
-from nlp_svc.names import LINES, Passage, Reference, read_mentions
+from nlp_svc.names import Passage
+from nlp_svc.names.mentions import LINES, Reference, read_mentions
 from nlp_svc.periods import find_signature, find_times
 from xunlu.text import fold
 from xunlu.times import CHINA

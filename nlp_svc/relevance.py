@@ -2,14 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from itertools import chain, repeat
+from operator import attrgetter, mul
 from pathlib import Path
 from typing import NamedTuple, Self
-
-import numpy as np
-from numpy.typing import NDArray
 
 from nlp_svc.tables import read_table
 from nlp_svc.topic_terms import TopicTerms
@@ -24,10 +22,14 @@ _THRESHOLD_ROW = "(THRESHOLD)"
 _CACHED_ANCHORS = 50_000
 
 
-def unit_vector(counts: Mapping[str, int]) -> NDArray[np.float64]:
-    """A text's vector, in the order of `counts`: 1 + ln(count) for each term, at length 1."""
-    vector = 1 + np.log(np.fromiter(counts.values(), np.float64, len(counts)))
-    return np.asarray(vector / math.sqrt(vector @ vector))
+def text_vector(counts: Mapping[str, int]) -> list[float]:
+    """A text's vector, in the order of `counts`."""
+    return list(map(_damped, counts.values()))
+
+
+@cache
+def _damped(count: int) -> float:
+    return 1 + math.log(count)
 
 
 class TopicVector:
@@ -36,12 +38,13 @@ class TopicVector:
     def __init__(self, weights: Mapping[str, float], threshold: float) -> None:
         self.weights = weights
         self.threshold = threshold
-        self._length = float(np.linalg.norm(list(weights.values())))
+        self._length = math.hypot(*weights.values())
 
     @classmethod
-    def load(cls, path: Path = TOPIC_FILE) -> Self:
+    def load(cls, path: Path | None = None) -> Self:
+        """A user's file, or else the one that is shipped."""
         weights = {}
-        for row in read_table(path):
+        for row in read_table(path) if path else read_table(TOPIC_FILE, "utf-8"):
             try:
                 term, weight = row.cells
                 weights[term] = float(weight)
@@ -72,11 +75,9 @@ class TopicVector:
         """Eq. 2: the cosine of the angle between a text's vector and the topic's."""
         if not (counts := Counter(terms)):
             return 0.0
-        weights = map(self.weights.get, counts, repeat(0.0))
-        if len(counts) == counts.total():  # every entry is equal, as in most of a page's anchors
-            return sum(weights) / math.sqrt(len(counts)) / self._length
-        topic = np.fromiter(weights, np.float64, len(counts))
-        return float(unit_vector(counts) @ topic) / self._length
+        text, topic = text_vector(counts), map(self.weights.get, counts, repeat(0.0))
+        product: float = sum(map(mul, text, topic))
+        return product / math.hypot(*text) / self._length
 
 
 class _Anchor(NamedTuple):
@@ -97,10 +98,11 @@ class Judge:
     def relevance(self, terms: list[str], anchors: list[str]) -> Relevance:
         """Eq. 1: R = w1·R_DT + w2·R_DL. With no link blocks, the text carries both weights."""
         weights = self._weights if anchors else (sum(self._weights), 0.0)
-        link_terms = chain.from_iterable(self._anchor(a).terms for a in anchors[:JUDGED_LINKS])
+        judged = map(self._anchor, anchors[:JUDGED_LINKS])
+        link_terms = chain.from_iterable(map(attrgetter("terms"), judged))
         cosines = self._topic.cosine(terms), self._topic.cosine(link_terms)
         return Relevance(
-            score=float(np.dot(weights, cosines)),
+            score=sum(map(mul, weights, cosines)),
             text=cosines[0],
             links=cosines[1],
             text_weight=weights[0],
@@ -108,9 +110,9 @@ class Judge:
             threshold=self._threshold,
         )
 
-    def anchor_relevance(self, anchor: str) -> float:
-        """Eq. 2 for one link's text."""
-        return self._anchor(anchor).cosine
+    def anchor_relevances(self, anchors: Iterable[str]) -> Iterator[float]:
+        """Eq. 2 for each link's text."""
+        return map(attrgetter("cosine"), map(self._anchor, anchors))
 
     def _read_anchor(self, anchor: str) -> _Anchor:
         terms = tuple(self._terms.of_words(self._terms.cut(anchor)))

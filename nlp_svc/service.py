@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import grpc
 
 from nlp_svc.analysis import Analyzer, Wanted
-from nlp_svc.training import balanced, train_and_test
 from xunlu.errors import InvalidInputError, RefusedError
 from xunlu.process import warm_up
 from xunlu.server import serving
@@ -18,6 +17,7 @@ from xunlu.v1.document_pb2 import Document, Refusal
 MAX_SEGMENT_CHARS = 10_000
 MAX_EXAMPLES = 20_000
 
+_NOTICE = Document(text="解放东路封闭施工")  # reading it loads every rule and table
 _TABLE_COMMENT = "A topic vector made by `xunlu train`: a term and its weight."
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ def serve(settings: Settings) -> Iterator[str]:
     analyzer = Analyzer(settings)
     servicer = NlpService(analyzer)
     with serving("nlp", servicer, nlp_pb2_grpc.add_NlpServiceServicer_to_server, settings) as at:
-        warm_up(lambda: analyzer.segment("解放东路"))  # a name loads the tables for names
+        warm_up(lambda: analyzer.analyze(_NOTICE, Wanted(keep_all=True)))
         yield at
 
 
@@ -61,13 +61,13 @@ class NlpService(nlp_pb2_grpc.NlpServiceServicer):
     def ScoreTitles(
         self, request: nlp_pb2.ScoreTitlesRequest, context: grpc.ServicerContext
     ) -> nlp_pb2.ScoreTitlesResponse:
-        return nlp_pb2.ScoreTitlesResponse(
-            relevances=map(self._analyzer.score_title, request.titles)
-        )
+        return nlp_pb2.ScoreTitlesResponse(relevances=self._analyzer.score_titles(request.titles))
 
     def TrainTopic(
         self, request_iterator: Iterator[nlp_pb2.TrainTopicRequest], context: grpc.ServicerContext
     ) -> nlp_pb2.TrainTopicResponse:
+        from nlp_svc.training import balanced, train_and_test  # a search starts without NumPy
+
         on: set[tuple[str, ...]] = set()
         off: set[tuple[str, ...]] = set()
         for count, request in enumerate(request_iterator, 1):

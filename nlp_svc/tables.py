@@ -10,6 +10,7 @@ from xunlu.files import open_text
 from xunlu.text import fold
 
 _CELL = re.compile(r'[^\s,;"]+')  # a spreadsheet may have put in commas, semicolons or quotes
+_COMMENT = re.compile(r'[\s,;"\ufeff]*+[#＃]')
 _SHOWN_CHARS = 40
 
 
@@ -23,12 +24,12 @@ class Row(NamedTuple):
         return InvalidInputError(f"{self.origin}: expected {expected}, but found {found!r}.")
 
 
-def read_table(path: Path) -> Iterator[Row]:
-    """The rows of a file in any encoding, less the blank ones and `#` comments."""
+def read_table(path: Path, encoding: str | None = None) -> Iterator[Row]:
+    """The rows of a file, less the blank ones and `#` comments. The encoding may be guessed."""
     try:
-        with open_text(path) as file:
+        with path.open(encoding=encoding) if encoding else open_text(path) as file:
             for number, line in enumerate(file, 1):
-                if (cells := _CELL.findall(fold(line))) and not cells[0].startswith("#"):
+                if not _COMMENT.match(line) and (cells := _CELL.findall(fold(line))):
                     yield Row(cells, f"{path}:{number}")
     except OSError as error:
         raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from error

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nlp_svc.relevance import TopicVector, unit_vector
+from nlp_svc.relevance import TopicVector, text_vector
 from xunlu.errors import InvalidInputError
 
 MAX_TERMS = 3_000
@@ -106,6 +106,7 @@ def _sparse_vectors(
     counts = [Counter(example.terms) for example in examples]
     rows = np.repeat(np.arange(len(counts)), [len(text) for text in counts])
     columns = np.array([column_of.get(term, -1) for text in counts for term in text], np.intp)
-    values = np.concatenate([unit_vector(text) for text in counts])
+    vectors = [np.array(text_vector(text)) for text in counts]
+    values = np.concatenate([vector / np.linalg.norm(vector) for vector in vectors])
     known = columns >= 0
     return rows[known], columns[known], values[known]

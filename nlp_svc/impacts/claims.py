@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 
 from nlp_svc.impacts.effects import Cue
 from nlp_svc.impacts.statements import MOST_CARRIED, Statement
-from nlp_svc.names import LINES
+from nlp_svc.names.mentions import LINES
 from nlp_svc.names.passage import NAME
 from xunlu.v1 import tetrad_pb2 as pb
 

@@ -4,7 +4,8 @@ import re
 
 from nlp_svc.impacts.conditions import EXCEPTION, HALF_OPEN, NARROWING, UNAFFECTED, find_provisos
 from nlp_svc.impacts.vehicles import Barred, read_barred
-from nlp_svc.names import DIRECTION, Passage
+from nlp_svc.names import Passage
+from nlp_svc.names.details import DIRECTION
 from xunlu.v1 import tetrad_pb2 as pb
 
 _PART_WORDS = {

@@ -9,7 +9,8 @@ from operator import attrgetter
 from nlp_svc.impacts.effects import Cue, find_cues, is_promised
 from nlp_svc.impacts.outline import CELL_BREAK, Heading, Sentence, read_outline
 from nlp_svc.impacts.wordings import OTHER_HOURS
-from nlp_svc.names import Passage, Reference
+from nlp_svc.names import Passage
+from nlp_svc.names.mentions import Reference
 from nlp_svc.periods import Sense, TimePhrase
 from xunlu.v1 import tetrad_pb2 as pb
 

@@ -16,10 +16,10 @@ STOPS = read_words("names/stops.txt")
 OUTSIDE = read_words("names/outside.txt") | STOPS
 
 # Rare words are left out, because most of them would cost start-up time and decide nothing.
-_COMMON_WORD = re.compile(r"\n(\S{1,3}) (?:\d{3,}|[2-9]\d) (\w+)")
-_PLACE_NAME = re.compile(r"\n(\S{2,4}) \d++ ns\b")
+_COMMON_WORD = re.compile(r"\n([^ ]{1,3}+) (?:[0-9]{3,}+|[2-9][0-9]) ([a-z]++)")
+_PLACE_NAME = re.compile(r"\n([^ ]{2,4}+) [0-9]++ ns\b")
 # A count that cities reach and most counties do not. Some, such as 桂林, are tagged as people.
-_WELL_KNOWN = re.compile(r"\n(\S\S) (?:\d{4,}|[2-9]\d\d) n[sr]\b")
+_WELL_KNOWN = re.compile(r"\n(..) (?:[0-9]{4,}+|[2-9][0-9]{2}) n[sr]\b")
 _PROPER_NOUNS = ("ns", "nr", "nz")
 
 

@@ -14,12 +14,8 @@ from nlp_svc.pages.pictures import find_picture, keep_captions
 from nlp_svc.pages.titles import find_title
 from xunlu.v1.nlp_pb2 import BLOCK_LABEL_TOPIC, BlockLabel
 
-
-@dataclass(slots=True)
-class Link:
-    href: str
-    text: str
-    label: BlockLabel.ValueType
+Link = tuple[str, str, BlockLabel.ValueType]
+"""The address, the anchor text and the label."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +56,7 @@ def read_page(html: str) -> Page:
         title_only=title_only,
         blocks=[block for block in blocks if block.text],
         links=[
-            Link(href, text, block.link_label(text))
-            for block in blocks
-            for href, text in block.links
+            (href, text, block.link_label(text)) for block in blocks for href, text in block.links
         ],
         base=metadata.get("<base>", ""),
     )

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+import msgspec
 from selectolax.lexbor import LexborNode
 
 from nlp_svc.pages.boxes import Box
@@ -24,8 +24,7 @@ _TABLE_PARTS = CELLS | {"tr"}
 _FRAMED_TAGS = named("td tr h1 h2")
 
 
-@dataclass(slots=True)
-class Block:
+class Block(msgspec.Struct, gc=False):
     """A paragraph, heading, list item or table row."""
 
     text: str

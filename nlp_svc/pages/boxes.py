@@ -1,9 +1,9 @@
 """Boxes, the block-level elements of a page, and what their markup says they are for."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
+import msgspec
 from selectolax.lexbor import LexborNode
 
 from nlp_svc.pages.tags import named
@@ -21,8 +21,7 @@ _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _MAX_NAMES_CHARS = 200
 
 
-@dataclass(slots=True, eq=False)
-class Box:
+class Box(msgspec.Struct, eq=False, gc=False):
     """A block-level element, which holds the blocks from `start` up to `end`.
 
     Its attributes are read on demand, as most boxes hold only a link and are never asked.

@@ -36,10 +36,10 @@ def visit():
 
         def score(titles):
             assert len(titles) <= 1_000
-            return list(map(analyzer.score_title, titles))
+            return list(analyzer.score_titles(titles))
 
         found = leads(page, lead, analysis, Scope(PLAN.seeds), PLAN, score)
-        return found, needs_browser(page, analysis, found)
+        return found.leads, needs_browser(page, analysis, found)
 
     return visit
 

@@ -1,6 +1,7 @@
 import pytest
 
-from nlp_svc.names import read_mentions, read_passage
+from nlp_svc.names import read_passage
+from nlp_svc.names.mentions import read_mentions
 from xunlu.v1 import tetrad_pb2 as pb
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from nlp_svc.names import read_mentions, read_passage
+from nlp_svc.names import read_passage
+from nlp_svc.names.mentions import read_mentions
 
 
 def subjects(text):

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nlp_svc.names import read_mentions, read_passage
+from nlp_svc.names import read_passage
+from nlp_svc.names.mentions import read_mentions
 
 
 def read(text, title=""):

@@ -158,7 +158,7 @@ def test_links_keep_their_address_whole_anchor_and_label():
         head='<base href="/site/">',
         after='<iframe src="list.html"></iframe>',
     )
-    links = {link.href: (link.text, link.label) for link in read.links}
+    links = {href: (text, label) for href, text, label in read.links}
     assert links["a.pdf"] == ("绕行路线示意图", BLOCK_LABEL_TOPIC)
     assert links["/news/"] == ("新闻", BLOCK_LABEL_LINKS)
     assert "list.html" in links
