@@ -10,6 +10,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q xunlu frontend *_svc  # pip does so for all but editable installs
 	touch $@
 
 demo: install
