@@ -6,7 +6,6 @@ The links are a function of the reports alone, so the order of arrival leaves no
 import math
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import NamedTuple
 
 import msgspec
 
@@ -30,7 +29,7 @@ _GRAVITY: dict[int, int] = {effect: rank for rank, effect in enumerate(EFFECTS_B
 _UNNAMED_MEASURES = (pb.EFFECT_UNSPECIFIED, pb.EFFECT_RESTRICTED)
 
 
-class Link(NamedTuple):
+class Link(msgspec.Struct, gc=False):
     earlier: Story
     later: Story
     at: float
@@ -55,7 +54,7 @@ def follow(copies: Iterable[Copy]) -> Iterator[Link]:
             current.append(waiting.pop())
         current = [story for story in current if story.close > at - LATE_SECONDS]
         del current[:-MOST_CURRENT]
-        covers = {story: found for story in current if (found := _cover(later, story))}
+        covers = _covers(later, current)
         change = later.report.change
         if change.calls_off:
             yield from _call_off(later, at, covers)
@@ -78,24 +77,27 @@ def _moment(story: Story, measures: list[Story]) -> float | None:
     return max(ends, default=None)
 
 
-def _cover(later: Story, earlier: Story) -> Cover:
-    new, old = later.report, earlier.report
-    if later.copies[0].id == earlier.copies[0].id:
-        return Cover.NONE
-    if None not in (new.published, old.published) and (old.published or 0) > _told_by(new):
-        return Cover.NONE
-    extent = new.stretch.extent
-    unmistakable = extent.ends or (new.stretch.long and extent.metres)
-    if not (new.city_known or unmistakable or (new.host and new.host == old.host)):
-        return Cover.NONE
-    if extent.ends and extent != old.stretch.extent and contains(new.line, old.line):
-        around = msgspec.structs.replace(new.stretch, extent=WHOLE, county=old.stretch.county)
-        return cover(around, old.stretch)
-    return cover(new.stretch, old.stretch)
+def _covers(later: Story, current: list[Story]) -> dict[Story, Cover]:
+    """What a story covers of each earlier one that it can be about."""
+    new, covers = later.report, {}
+    extent, told_by = new.stretch.extent, _told_by(new)
+    is_placed = new.city_known or extent.ends or (new.stretch.long and extent.metres)
+    for story in current:
+        old, stretch = story.report, new.stretch
+        if story.id == later.id or (old.published is not None and old.published > told_by):
+            continue
+        if not (is_placed or (new.host and new.host == old.host)):
+            continue
+        if extent.ends and extent != old.stretch.extent and contains(new.line, old.line):
+            stretch = msgspec.structs.replace(stretch, extent=WHOLE, county=old.stretch.county)
+        if found := cover(stretch, old.stretch):
+            covers[story] = found
+    return covers
 
 
 def _told_by(report: Report) -> float:
-    published = report.published or 0
+    if (published := report.published) is None:
+        return math.inf
     return published + DAY - 1 if is_midnight(published) else published
 
 
@@ -115,13 +117,13 @@ def _lift(later: Story, at: float, covers: dict[Story, Cover]) -> Iterator[Link]
         whole = story in meant or _opens_other_way(report, story)
         whole = whole and not report.qualified and _is_explicit(report, story, covers[story])
         if whole:
-            story.times = lift(story.times, moment)
+            story.retime(lift(story.times, moment))
         yield Link(story, later, at, moment, lifts=True, partial=not whole)
 
 
 def _lifted_at(story: Story, at: float) -> float:
     """An incident that began on the day of a reopening with no hour is over when that day is."""
-    same_day = is_midnight(at) and at <= story.times[0].start < at + DAY
+    same_day = at <= story.times[0].start < at + DAY and is_midnight(at)
     return at + DAY if same_day and story.report.category in INCIDENTS else at
 
 
@@ -155,10 +157,10 @@ def _is_explicit(report: Report, story: Story, covered: Cover) -> bool:
 
 def _opens_other_way(report: Report, story: Story) -> bool:
     """Note a reopening of one direction, and say whether the other is open already."""
-    both_ways = msgspec.structs.replace(report.stretch, origin="", destination="")
-    if report.qualified or story.report.stretch.destination:
+    if report.qualified or story.report.stretch.destination or not report.stretch.destination:
         return False
-    if not report.stretch.destination or cover(both_ways, story.report.stretch) < Cover.MORE:
+    both_ways = msgspec.structs.replace(report.stretch, origin="", destination="")
+    if cover(both_ways, story.report.stretch) < Cover.MORE:
         return False
     story.open_ways.append(report.stretch)
     return any(opposite(report.stretch, way) for way in story.open_ways)
@@ -182,7 +184,7 @@ def _call_off(later: Story, at: float, covers: dict[Story, Cover]) -> Iterator[L
     for story in phases:
         whole = story in meant and len(starts) == 1 and _is_explicit(report, story, covers[story])
         if whole:
-            story.times = call_off(story.times)
+            story.retime(call_off(story.times))
         yield Link(
             story, later, at, math.inf, lifts=True, partial=not whole, stands_for=not later.times
         )
@@ -204,7 +206,7 @@ def _shorten(later: Story, at: float, covers: dict[Story, Cover]) -> Iterator[Li
         whole = story in meant and _is_explicit(report, story, covers[story])
         moment = phase._replace(end=end).last_moment
         if whole:
-            story.times = lift(story.times, moment)
+            story.retime(lift(story.times, moment))
         same = covers[story] != Cover.MORE and _same_measure(later, story)
         yield Link(story, later, at, moment, lifts=True, partial=not whole, stands_for=same)
 
@@ -232,8 +234,10 @@ def _extend(later: Story, at: float, covers: dict[Story, Cover]) -> Iterator[Lin
     for story in phases:
         if story in meant:
             new_end = _added_to(phases[story].end, added) if added else end
-            later.times = extend(later.times, new_end) if added else later.times
-            story.times, story.extended = extend(story.times, new_end), at
+            if added:
+                later.retime(extend(later.times, new_end))
+            story.retime(extend(story.times, new_end))
+            story.extended = at
             same = covers[story] != Cover.MORE and _same_measure(later, story)
             yield Link(story, later, at, new_end, lifts=False, partial=False, stands_for=same)
         elif covers[story] <= Cover.UNSAID:

@@ -7,8 +7,9 @@ history of those of its roads that any notice extends or lifts, which few are.
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from operator import attrgetter
+from typing import Any
 
 import msgspec
 import sqlalchemy as sa
@@ -32,7 +33,7 @@ _SET_LINKS = STRETCHES.update().where(
 _SET_OUTLINE = TETRADS.update().where(TETRADS.c.number == sa.bindparam("of"))
 
 
-class _End(NamedTuple):
+class _End(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """One tetrad's end of a link."""
 
     at: float
@@ -102,14 +103,14 @@ def _ends(history: list[Any]) -> dict[int, list[_End]]:
     numbers = {row.id: row.number for row in history}
     copies = [Copy(row.id, report) for row in history for report in _REPORTS.decode(row.stretches)]
     ends = defaultdict(list)
-    for earlier, later, at, end, lifts, partial, stands_for in follow(copies):
-        for story, other in ((earlier, later), (later, earlier)):
-            is_later, oldest = story is later, numbers[other.copies[0].id]
+    for link in follow(copies):
+        for story, other in ((link.earlier, link.later), (link.later, link.earlier)):
+            is_later, oldest = story is link.later, numbers[other.id]
             for key, report in story.copies:
-                mention = report.mention if stands_for or not is_later else None
-                if numbers[key] != oldest:
-                    link = _End(at, is_later, report.impact, mention, oldest, lifts, end, partial)
-                    ends[numbers[key]].append(link)
+                if (number := numbers[key]) != oldest:
+                    mention = report.mention if link.stands_for or not is_later else None
+                    side = link.at, is_later, report.impact, mention, oldest
+                    ends[number].append(_End(*side, link.lifts, link.end, link.partial))
     return dict(ends)
 
 
@@ -120,13 +121,14 @@ def _write_outlines(
     linked = sa.select(*STRETCHES.c["number", "links"]).where(STRETCHES.c.links.is_not(None))
     for number, links in _among(connection, linked.order_by("road"), STRETCHES.c.number, stale):
         ends[number] += _ENDS.decode(links)
-    wanted = stale | {end.other for each in ends.values() for end in each}
+    shown = {number: _shown(ends[number]) for number in stale}
+    wanted = stale | {end.other for each in shown.values() for end in each}
     columns = sa.select(*TETRADS.c["number", "sequence", "outline"])
     rows = {row.number: row for row in _among(connection, columns, TETRADS.c.number, wanted)}
     tetrads = {number: Tetrad.FromString(row.outline) for number, row in rows.items()}
     updates = []
     for number in sorted(stale):
-        _attach(tetrads[number], ends[number], tetrads)
+        _attach(tetrads[number], shown[number], tetrads)
         if (outline := tetrads[number].SerializeToString()) != rows[number].outline:
             sequence += number not in changed
             latest = rows[number].sequence if number in changed else sequence
@@ -135,17 +137,25 @@ def _write_outlines(
         connection.execute(_SET_OUTLINE, updates)
 
 
-def _attach(tetrad: Tetrad, ends: list[_End], others: Mapping[int, Tetrad]) -> None:
-    unlink(tetrad)
+def _shown(ends: list[_End]) -> dict[_End, set[int]]:
+    """The links that an outline carries, in order of time, each with its mentions."""
     links: dict[_End, set[int]] = defaultdict(set)
-    for end in sorted(ends, key=lambda end: end.at):
-        links[end._replace(mention=None)] |= set() if end.mention is None else {end.mention}
+    for end in sorted(ends, key=attrgetter("at")):
+        mentions = links[msgspec.structs.replace(end, mention=None)]
+        if end.mention is not None:
+            mentions.add(end.mention)
     partials: dict[int, list[_End]] = defaultdict(list)
-    for end in (end for end in links if end.partial):
-        partials[end.impact].append(end)
+    for end in links:
+        if end.partial:
+            partials[end.impact].append(end)
+    for end in chain.from_iterable(each[:-MOST_PARTIAL] for each in partials.values()):
+        del links[end]
+    return links
+
+
+def _attach(tetrad: Tetrad, links: Mapping[_End, set[int]], others: Mapping[int, Tetrad]) -> None:
+    unlink(tetrad)
     for end, mentions in links.items():
-        if end.partial and end not in partials[end.impact][-MOST_PARTIAL:]:
-            continue
         other, impact = others[end.other], tetrad.context.impacts[end.impact]
         link = Amendment(
             id=other.id,

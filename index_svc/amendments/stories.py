@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from index_svc.amendments.reports import Report
@@ -17,19 +16,20 @@ class Copy(NamedTuple):
     report: Report
 
 
-@dataclass(eq=False)
 class Story:
     """A report and its reposts, oldest first, with what has become of its measure so far."""
 
-    copies: list[Copy]
-    times: list[Schedule]
-    extended: float = -math.inf
-    """When its latest extension was published."""
-    open_ways: list[Stretch] = field(default_factory=list)
+    def __init__(self, copies: list[Copy]) -> None:
+        self.copies = copies
+        self.id, self.report = copies[0]
+        self.retime(_schedules(self.report))
+        self.extended = -math.inf
+        """When its latest extension was published."""
+        self.open_ways: list[Stretch] = []
 
-    @property
-    def report(self) -> Report:
-        return self.copies[0].report
+    def retime(self, times: list[Schedule]) -> None:
+        self.times = times
+        self.close = max((each.close for each in times), default=-math.inf)
 
     @property
     def known(self) -> float:
@@ -37,14 +37,13 @@ class Story:
         published = self.report.published
         return min(each.start for each in self.times) if published is None else published
 
-    @property
-    def close(self) -> float:
-        return max(each.close for each in self.times)
-
     def phase(self, moment: float) -> Schedule | None:
         """The last that began before a moment."""
-        begun = (each for each in self.times if each.start < moment)
-        return max(begun, key=lambda each: each.start, default=None)
+        last = None
+        for each in self.times:
+            if each.start < moment and (last is None or last.start < each.start):
+                last = each
+        return last
 
 
 def gather(copies: Iterable[Copy]) -> list[Story]:
@@ -59,7 +58,7 @@ def gather(copies: Iterable[Copy]) -> list[Story]:
         periods = tuple(period for *_, period in report.times)
         site = "" if report.city_known else report.host
         groups[report.stretch, report.effect, periods, occasion, site].append(copy)
-    return [Story(group, _schedules(group[0].report)) for group in groups.values()]
+    return list(map(Story, groups.values()))
 
 
 def _occasion(report: Report, issue: int) -> Hashable:

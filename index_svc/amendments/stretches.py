@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 import msgspec
 import shapely
@@ -34,7 +35,7 @@ class Cover(IntEnum):
     SAME = 4
 
 
-class Extent(msgspec.Struct, frozen=True, array_like=True):
+class Extent(msgspec.Struct, frozen=True, array_like=True, cache_hash=True):
     """A part of a road. With nothing set, the text gives only the road's name."""
 
     ends: tuple[str, ...] = ()
@@ -45,7 +46,7 @@ class Extent(msgspec.Struct, frozen=True, array_like=True):
     unknown: bool = False
 
 
-class Stretch(msgspec.Struct, frozen=True, array_like=True):
+class Stretch(msgspec.Struct, frozen=True, array_like=True, cache_hash=True):
     county: str
     """Its name; empty if only the city is known."""
     long: bool
@@ -81,6 +82,7 @@ def read_stretch(tetrad: pb.Tetrad, impact: pb.Impact, mention: pb.Mention, coun
     )
 
 
+@lru_cache(maxsize=4096)  # a road has many reports, and few stretches
 def cover(later: Stretch, earlier: Stretch) -> Cover:
     """The least of what the later covers by place, direction, part of the road and vehicles."""
     return min(
@@ -106,13 +108,18 @@ def contains(longer: bytes, shorter: bytes) -> bool:
     """Names alone cannot tell whether one section lies within another."""
     if not (longer and shorter):
         return False
-    return bool(shapely.from_wkb(longer).buffer(_SLACK).covers(shapely.from_wkb(shorter)))
+    return bool(_around(longer).covers(shapely.from_wkb(shorter)))
 
 
 def opposite(one: Stretch, other: Stretch) -> bool:
     """Whether they are the two directions of a road."""
     swapped = (one.origin, one.destination) == (other.destination, other.origin)
     return bool(one.origin and swapped) or {one.destination, other.destination} in _OPPOSITES
+
+
+@lru_cache(maxsize=1)  # one later report is held against many in a row
+def _around(line: bytes) -> shapely.Geometry:
+    return shapely.from_wkb(line).buffer(_SLACK)
 
 
 def _extent(mention: pb.Mention) -> Extent:
