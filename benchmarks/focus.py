@@ -13,7 +13,7 @@ import click
 from benchmarks.data import folder_argument, rows
 from benchmarks.portal.columns import columns
 from benchmarks.portal.layouts import LAYOUTS, Portal
-from benchmarks.system import report
+from benchmarks.report import report
 
 RECALL = 0.9
 ARTICLE_SHARE = 0.95

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.system import report
+from benchmarks.report import report
 from crawler_svc.crawl.discovery import Lead
 from crawler_svc.crawl.frontier import Frontier, Visit
 from crawler_svc.crawl.plan import Plan

@@ -15,7 +15,7 @@ import psutil
 from benchmarks import notices
 from benchmarks.data import folder_argument
 from benchmarks.made_up_map import write_map
-from benchmarks.system import report
+from benchmarks.report import report
 from xunlu.client import Client
 from xunlu.files import send_files
 from xunlu.process import READY, SUPERVISED, command
