@@ -105,7 +105,7 @@ class Source:
     def relinked(self, after: int, until: int) -> list[int]:
         """The tetrads that joined or left a notice through some changes, perhaps to others."""
         with self._connect() as connection:
-            return list(connection.scalars(links.relinked(after, until)))
+            return links.relinked(connection, after, until)
 
     def reposts(self, numbers: Collection[int]) -> dict[int, list[Repost]]:
         """The other copies of each tetrad that has any, oldest first."""

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 import sqlalchemy as sa
 
 from index_svc.amendments import links as amendments
+from index_svc.lookup import Lookup
 from index_svc.reposts import links as reposts
 from index_svc.rows import to_row
 from index_svc.tables import TETRADS
@@ -18,14 +19,21 @@ from xunlu.v1.index_pb2 import Entry
 from xunlu.v1.tetrad_pb2 import Tetrad
 
 _COLUMN = TETRADS.c
+_STORED = Lookup(
+    sa.select(*_COLUMN["number", "id", "digest", "withdrawn", "wording", "revised"]), _COLUMN.id
+)
+_WRITTEN = (
+    sa.select(*_COLUMN["number", "id"])
+    .where(_COLUMN.sequence > sa.bindparam("before"))
+    .order_by(_COLUMN.sequence)
+)
+_INSERT = TETRADS.insert()
 _UPDATE = TETRADS.update().where(_COLUMN.id == sa.bindparam("key"))
 
 
 def put(connection: sa.Connection, before: int, entries: Sequence[Entry]) -> None:
     latest = {entry.tetrad.id: _unlinked(entry) for entry in entries}
-    columns = _COLUMN["id", "digest", "withdrawn", "wording", "revised"]
-    known = sa.select(*columns).where(_COLUMN.id.in_(latest))
-    stored = {row.id: row for row in connection.execute(known)}
+    stored = {row.id: row for row in _STORED(connection, latest)}
     sequence, now, new, changed = before, time.time(), [], []
     for key, entry in latest.items():
         digest = hashlib.sha256(entry.SerializeToString(deterministic=True)).digest()
@@ -39,17 +47,16 @@ def put(connection: sa.Connection, before: int, entries: Sequence[Entry]) -> Non
         else:
             new.append(row | {"id": key, "learned": now})
     if new:
-        connection.execute(TETRADS.insert(), new)
+        connection.execute(_INSERT, new)
     if changed:
         connection.execute(_UPDATE, changed)
-    written = sa.select(*_COLUMN["number", "id"]).where(_COLUMN.sequence > before)
-    rows = connection.execute(written.order_by(_COLUMN.sequence))
-    _relink(connection, {number: latest[key].tetrad for number, key in rows}, sequence)
+    if sequence > before:
+        rows = connection.execute(_WRITTEN, {"before": before}).all()
+        _relink(connection, {number: latest[key].tetrad for number, key in rows}, sequence)
 
 
 def withdraw(connection: sa.Connection, before: int, ids: Sequence[str]) -> int:
-    known = sa.select(*_COLUMN["number", "id", "withdrawn"]).where(_COLUMN.id.in_(ids))
-    found = connection.execute(known.order_by(_COLUMN.id))
+    found = sorted(_STORED(connection, ids), key=lambda row: row.id)
     live = {row.number: row.id for row in found if not row.withdrawn}
     rows = [
         {"key": key, "sequence": sequence, "withdrawn": True, "revised": time.time()}

@@ -7,7 +7,7 @@ history of those of its roads that any notice extends or lifts, which few are.
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -17,19 +17,27 @@ import sqlalchemy as sa
 from index_svc.amendments.history import follow
 from index_svc.amendments.reports import Report, read_reports
 from index_svc.amendments.stories import Copy
+from index_svc.lookup import Lookup
 from index_svc.tables import STRETCHES, TETRADS
 from xunlu.v1.tetrad_pb2 import Amendment, Tetrad
 
 MOST_PARTIAL = 10
 """The latest so many of the links that change nothing are kept, on each impact."""
 
-_KEYS_A_STATEMENT = 10_000
-_HISTORIES = sa.select(STRETCHES, TETRADS.c.id).join(
-    TETRADS, TETRADS.c.number == STRETCHES.c.number
+_NUMBER, _ROAD = STRETCHES.c["number", "road"]
+_STORED = Lookup(sa.select(_NUMBER, _ROAD, STRETCHES.c.links.is_not(None)), _NUMBER)
+_DELETE = Lookup(STRETCHES.delete(), _NUMBER)
+_INSERT = STRETCHES.insert()
+_AMENDED = Lookup(sa.select(_ROAD).where(STRETCHES.c.amends).distinct(), _ROAD)
+_HISTORIES = Lookup(
+    sa.select(STRETCHES, TETRADS.c.id).join(TETRADS, TETRADS.c.number == _NUMBER), _ROAD
 )
-_SET_LINKS = STRETCHES.update().where(
-    STRETCHES.c.number == sa.bindparam("of"), STRETCHES.c.road == sa.bindparam("on")
+_LINKED = Lookup(
+    sa.select(_NUMBER, STRETCHES.c.links).where(STRETCHES.c.links.is_not(None)).order_by(_ROAD),
+    _NUMBER,
 )
+_OUTLINES = Lookup(sa.select(*TETRADS.c["number", "sequence", "outline"]), TETRADS.c.number)
+_SET_LINKS = STRETCHES.update().filter_by(number=sa.bindparam("of"), road=sa.bindparam("on"))
 _SET_OUTLINE = TETRADS.update().where(TETRADS.c.number == sa.bindparam("of"))
 
 
@@ -62,20 +70,18 @@ def relink(connection: sa.Connection, changed: Mapping[int, Tetrad | None], sequ
 
     Any other tetrad whose links change gets a later sequence number.
     """
-    theirs = STRETCHES.c.number.in_(changed)
-    had_links = sa.select(STRETCHES.c.road).where(theirs, STRETCHES.c.links.is_not(None))
-    roads = set(connection.scalars(had_links))
+    stored = _STORED(connection, changed)
+    roads = {road for _, road, had_links in stored if had_links}
     # One that had no links may still have kept a later notice from meaning another.
-    touched = set(connection.scalars(sa.select(STRETCHES.c.road).where(theirs)))
-    connection.execute(STRETCHES.delete().where(theirs))
+    touched = {row.road for row in stored}
+    _DELETE(connection, {row.number for row in stored})
     if rows := [row for number, each in changed.items() if each for row in _rows(number, each)]:
-        connection.execute(STRETCHES.insert(), rows)
+        connection.execute(_INSERT, rows)
         touched |= {row["road"] for row in rows}
-    amended = sa.select(STRETCHES.c.road).where(STRETCHES.c.amends).distinct()
-    roads |= {road for (road,) in _among(connection, amended, STRETCHES.c.road, touched)}
+    roads |= {road for (road,) in _AMENDED(connection, touched)}
 
     histories = defaultdict(list)
-    for row in _among(connection, _HISTORIES, STRETCHES.c.road, roads):
+    for row in _HISTORIES(connection, roads):
         histories[row.road].append(row)
     updates, stale = [], set()
     for road, history in histories.items():
@@ -118,13 +124,11 @@ def _write_outlines(
     connection: sa.Connection, stale: set[int], changed: Collection[int], sequence: int
 ) -> None:
     ends: dict[int, list[_End]] = defaultdict(list)
-    linked = sa.select(*STRETCHES.c["number", "links"]).where(STRETCHES.c.links.is_not(None))
-    for number, links in _among(connection, linked.order_by("road"), STRETCHES.c.number, stale):
+    for number, links in _LINKED(connection, stale):
         ends[number] += _ENDS.decode(links)
     shown = {number: _shown(ends[number]) for number in stale}
     wanted = stale | {end.other for each in shown.values() for end in each}
-    columns = sa.select(*TETRADS.c["number", "sequence", "outline"])
-    rows = {row.number: row for row in _among(connection, columns, TETRADS.c.number, wanted)}
+    rows = {row.number: row for row in _OUTLINES(connection, wanted)}
     tetrads = {number: Tetrad.FromString(row.outline) for number, row in rows.items()}
     updates = []
     for number in sorted(stale):
@@ -168,11 +172,3 @@ def _attach(tetrad: Tetrad, links: Mapping[_End, set[int]], others: Mapping[int,
         if end.end < math.inf:
             link.end.seconds = int(end.end)
         (impact.amends if end.is_later else impact.amendments).append(link)
-
-
-def _among(
-    connection: sa.Connection, statement: Any, column: sa.Column[Any], keys: Collection[int]
-) -> Iterator[Any]:
-    remaining = iter(keys)
-    while some := list(islice(remaining, _KEYS_A_STATEMENT)):
-        yield from connection.execute(statement.where(column.in_(some))).all()

@@ -14,9 +14,11 @@ from typing import Any, NamedTuple
 import msgspec
 import sqlalchemy as sa
 
+from index_svc.lookup import Lookup
 from index_svc.reposts.differences import same_notice
 from index_svc.reposts.likeness import Likeness, read_likeness
 from index_svc.tables import COPIES, FAMILIES, VARIANTS
+from xunlu.database import insert
 from xunlu.v1.tetrad_pb2 import Tetrad
 
 CROWD = 24
@@ -32,11 +34,39 @@ _COPIES_OF = (
     .order_by(COPIES.c.seniority)
     .limit(sa.bindparam("limit"))
 )
-_LINKS = (
-    sa.select(COPIES.c.number, VARIANTS.c.notice, COPIES.c.seniority)
-    .select_from(_LINKED)
-    .where(COPIES.c.number.in_(sa.bindparam("numbers", expanding=True)))
+_LINKS = Lookup(
+    sa.select(COPIES.c.number, VARIANTS.c.notice, COPIES.c.seniority).select_from(_LINKED),
+    COPIES.c.number,
 )
+_RELINKED = (
+    sa.select(COPIES.c.number)
+    .select_from(_LINKED)
+    .where(VARIANTS.c.relinked.between(sa.bindparam("first"), sa.bindparam("last")))
+)
+_OF_FAMILIES = Lookup(VARIANTS.select(), VARIANTS.c.family)
+
+
+class _Rows:
+    """A table's rows, by its one key."""
+
+    def __init__(self, table: sa.Table, *changing: str) -> None:
+        (key,) = table.primary_key
+        self.read = Lookup(table.select(), key)
+        self._delete = Lookup(table.delete(), key)
+        new = insert(table)
+        self._put = new.on_conflict_do_update([key], set_={c: new.excluded[c] for c in changing})
+
+    def write(
+        self, connection: sa.Connection, gone: Iterable[int], rows: list[dict[str, Any]]
+    ) -> None:
+        self._delete(connection, gone)
+        if rows:
+            connection.execute(self._put, rows)
+
+
+_COPIES = _Rows(COPIES, "variant", "seniority")
+_VARIANTS = _Rows(VARIANTS, "copies", "notice", "relinked")
+_FAMILIES = _Rows(FAMILIES, "variants")
 
 
 class Link(NamedTuple):
@@ -58,9 +88,9 @@ class _Variant:
 
 def relink(connection: sa.Connection, changed: Mapping[int, Tetrad | None], sequence: int) -> None:
     """Follow a commit that ends at `sequence`. By number, None is a withdrawn tetrad."""
-    theirs = COPIES.c.number.in_(changed)
+    old = _COPIES.read(connection, changed)
     gains: Counter[int] = Counter()
-    gains.subtract(connection.scalars(sa.select(COPIES.c.variant).where(theirs)))
+    gains.subtract(row.variant for row in old)
     copies, touched = [], {}
     for number, tetrad in changed.items():
         if tetrad and (read := read_likeness(tetrad)):
@@ -68,9 +98,9 @@ def relink(connection: sa.Connection, changed: Mapping[int, Tetrad | None], sequ
             copies.append({"number": number, "variant": key, "seniority": _seniority(tetrad)})
             touched[key] = _Variant(key, family, msgspec.msgpack.encode(likeness))
             gains[key] += 1
-    _replace(connection, COPIES.c.number, changed, copies)
+    _COPIES.write(connection, (row.number for row in old), copies)
 
-    touched |= _variants(connection, VARIANTS.c.id.in_(gains))
+    touched |= _variants(_VARIANTS.read(connection, gains))
     growth: Counter[int] = Counter()
     for variant in touched.values():
         existed = variant.copies > 0
@@ -78,23 +108,23 @@ def relink(connection: sa.Connection, changed: Mapping[int, Tetrad | None], sequ
         growth[variant.family] += (variant.copies > 0) - existed
     before, after = _resize(connection, growth)
     uncrowded = [family for family in before if min(before[family], after[family]) <= CROWD]
-    variants = _variants(connection, VARIANTS.c.family.in_(uncrowded)) | touched
+    variants = _variants(_OF_FAMILIES(connection, uncrowded)) | touched
 
     _assign_notices(variants.values(), after, sequence)
-    kept = [vars(variant) for variant in variants.values() if variant.copies]
-    _replace(connection, VARIANTS.c.id, variants, kept)
+    altered = [one for one in variants.values() if one.id in touched or one.relinked == sequence]
+    gone = (one.id for one in altered if not one.copies)
+    _VARIANTS.write(connection, gone, [vars(one) for one in altered if one.copies])
 
 
 def links(connection: sa.Connection, numbers: Collection[int]) -> dict[int, Link]:
     """The links of those tetrads that have other copies."""
-    rows = connection.execute(_LINKS, {"numbers": list(numbers)})
+    rows = _LINKS(connection, numbers)
     return {number: Link(notice, seniority) for number, notice, seniority in rows if notice}
 
 
-def relinked(after: int, until: int) -> sa.Select[Any]:
+def relinked(connection: sa.Connection, after: int, until: int) -> list[int]:
     """The numbers of the tetrads whose link was last changed by one of these changes."""
-    when = VARIANTS.c.relinked.between(after + 1, until)
-    return sa.select(COPIES.c.number).select_from(_LINKED).where(when)
+    return list(connection.scalars(_RELINKED, {"first": after + 1, "last": until}))
 
 
 def copies(connection: sa.Connection, notice: int, *, but: int, limit: int) -> Sequence[int]:
@@ -138,8 +168,7 @@ def _seniority(tetrad: Tetrad) -> int:
     return (seconds << _ID_BITS) + zlib.crc32(tetrad.id.encode()) % (1 << _ID_BITS)
 
 
-def _variants(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[int, _Variant]:
-    rows = connection.execute(VARIANTS.select().where(which))
+def _variants(rows: list[Any]) -> dict[int, _Variant]:
     return {row.id: _Variant(**row._asdict()) for row in rows}
 
 
@@ -147,18 +176,8 @@ def _resize(
     connection: sa.Connection, growth: Mapping[int, int]
 ) -> tuple[dict[int, int], dict[int, int]]:
     """The sizes of those families that were known, and the new sizes of all."""
-    rows = connection.execute(FAMILIES.select().where(FAMILIES.c.id.in_(growth)))
-    before = {row.id: row.variants for row in rows}
+    before = dict(_FAMILIES.read(connection, growth))
     after = {family: before.get(family, 0) + gain for family, gain in growth.items()}
     sizes = [{"id": family, "variants": size} for family, size in after.items() if size]
-    _replace(connection, FAMILIES.c.id, before, sizes)
+    _FAMILIES.write(connection, (family for family in before if not after[family]), sizes)
     return before, after
-
-
-def _replace(
-    connection: sa.Connection, key: sa.Column[Any], old: Iterable[int], rows: list[dict[str, Any]]
-) -> None:
-    if keys := [{"key": each} for each in old]:
-        connection.execute(key.table.delete().where(key == sa.bindparam("key")), keys)
-    if rows:
-        connection.execute(key.table.insert(), rows)

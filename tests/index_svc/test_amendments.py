@@ -10,7 +10,7 @@ from google.protobuf.json_format import ParseDict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index_svc import source
+from index_svc import writes
 from index_svc.digest import digest
 from index_svc.source import open_source
 from xunlu.database import Storage
@@ -220,7 +220,7 @@ def diary(index_of, monkeypatch):
     diary = SimpleNamespace(index=index_of([]), today=2)
     ticks = count(1)
     clock = SimpleNamespace(time=lambda: day(diary.today).timestamp() + next(ticks))
-    monkeypatch.setattr(source, "time", clock)
+    monkeypatch.setattr(writes, "time", clock)
 
     def put(today, *entries):
         diary.today = today
