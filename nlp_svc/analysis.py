@@ -7,7 +7,7 @@ from nlp_svc.dictionary import Dictionary
 from nlp_svc.names import Passage, read_passage
 from nlp_svc.pages import Page, read_page
 from nlp_svc.pages.blocks import MAX_ANCHOR_CHARS
-from nlp_svc.relevance import Judge, TopicVector
+from nlp_svc.relevance import TOPIC_FILE, Judge, TopicVector
 from nlp_svc.topic_terms import TopicTerms
 from nlp_svc.words import Segmenter, as_term, as_written, is_term
 from xunlu.errors import RefusedError
@@ -32,7 +32,7 @@ class Analyzer:
     def __init__(self, settings: Settings) -> None:
         own_words = settings.path("dictionary_file")
         dictionary = Dictionary.load(own_words) if own_words else None
-        topic = TopicVector.load(settings.path("topic_file"))
+        topic = TopicVector.load(settings.path("topic_file") or TOPIC_FILE)
         self._segmenter = Segmenter(settings.segmenter, dictionary)
         self.topic_terms = TopicTerms(self._segmenter)
         self._judge = Judge(topic, self.topic_terms, settings)

@@ -41,10 +41,10 @@ class TopicVector:
         self._length = math.hypot(*weights.values())
 
     @classmethod
-    def load(cls, path: Path | None = None) -> Self:
-        """A user's file, or else the one that is shipped."""
+    def load(cls, path: Path = TOPIC_FILE) -> Self:
         weights = {}
-        for row in read_table(path) if path else read_table(TOPIC_FILE, "utf-8"):
+        # Guessing an encoding loads 27 MB of models.
+        for row in read_table(path, "utf-8" if path == TOPIC_FILE else None):
             try:
                 term, weight = row.cells
                 weights[term] = float(weight)

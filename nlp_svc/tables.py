@@ -10,7 +10,7 @@ from xunlu.files import open_text
 from xunlu.text import fold
 
 _CELL = re.compile(r'[^\s,;"]+')  # a spreadsheet may have put in commas, semicolons or quotes
-_COMMENT = re.compile(r'[\s,;"\ufeff]*+[#＃]')
+_COMMENT = re.compile(r'\A[\s,;"\ufeff]*+[#＃]')
 _SHOWN_CHARS = 40
 
 

@@ -25,7 +25,7 @@ class _Library(NamedTuple):
 
 
 class Segmenter:
-    """Cuts folded text. `parts` and `tag` depend on the word alone, so they are remembered."""
+    """Cuts folded text. What depends on a word alone, such as its parts, is remembered."""
 
     def __init__(
         self, library: Literal["rjieba", "jieba"] = "rjieba", dictionary: Dictionary | None = None
@@ -91,7 +91,7 @@ class Segmenter:
         return sorted(kept)
 
     def _join_terms(self, word: str) -> str:
-        return " ".join((as_term(word), *self.parts(word))) if is_term(word) else ""
+        return " ".join((as_term(word), *self._parts(word))) if is_term(word) else ""
 
     def _parts(self, word: str) -> tuple[str, ...]:
         """The plain parts of a word, and the user's words inside it."""

@@ -52,7 +52,7 @@ _NOTHING = "</>"
 _STRIDE = 3_000
 _REST_OF_VALUE = rf"""(?:|[^"]{{,{_STRIDE}}}+"|[^']{{,{_STRIDE}}}+'|[^\s>]{{,{_STRIDE}}}+)"""
 _ATTRIBUTE = rf"[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+{VALUE})?+"
-_CROWD = re.compile(rf"{_REST_OF_VALUE}(?>{_ATTRIBUTE}){{500}}", re.ASCII)
+_CROWD = re.compile(rf"\A{_REST_OF_VALUE}(?>{_ATTRIBUTE}){{500}}", re.ASCII)
 
 
 def parse(html: str) -> LexborHTMLParser:
@@ -67,4 +67,4 @@ def parse(html: str) -> LexborHTMLParser:
 
 def _may_be_crowded(html: str) -> bool:
     """Whether a tag may have hundreds of attributes. It would be long, so sampling finds it."""
-    return any(_CROWD.match(html, at, at + 8 * _STRIDE) for at in range(0, len(html), _STRIDE))
+    return any(_CROWD.match(html[at : at + 8 * _STRIDE]) for at in range(0, len(html), _STRIDE))

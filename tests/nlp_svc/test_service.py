@@ -1,5 +1,8 @@
 """Analyze and Segment, over real gRPC."""
 
+import subprocess
+import sys
+
 import pytest
 
 from nlp_svc.service import serve
@@ -108,3 +111,13 @@ def test_every_spelling_gives_the_same_relevance_and_cuts(nlp, written):
 def test_a_query_past_the_limit_is_refused(nlp):
     with pytest.raises(InvalidInputError, match="10,000"):
         nlp.Segment(SegmentRequest(texts=["路" * 10_001]))
+
+
+def test_a_query_is_cut_without_the_modules_that_are_slow_to_load():
+    program = (
+        "import sys; from nlp_svc.service import Analyzer, Settings;"
+        "Analyzer(Settings()).segment('解放东路封闭'); print(*sys.modules)"
+    )
+    loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    assert "nlp_svc.names.forms" in loaded
+    assert not loaded & {"nlp_svc.names.mentions", "nlp_svc.notice", "numpy", "chardet"}
