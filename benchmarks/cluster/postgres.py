@@ -62,9 +62,12 @@ class Postgres:
                 with log.open("ab") as output:
                     self._process = subprocess.Popen(command, stderr=output, **self._options)
             time.sleep(0.1)
-            if PGconn.ping(self.url().encode()) == Ping.OK:
+            if self.is_up():
                 return
         raise RuntimeError(f"PostgreSQL did not start:\n{log.read_text()[-2000:]}")
+
+    def is_up(self) -> bool:
+        return PGconn.ping(self.url().encode()) == Ping.OK
 
     def stop(self) -> None:
         """Shut down in good order, breaking off every session."""

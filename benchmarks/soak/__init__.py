@@ -1,0 +1,1 @@
+"""Faults, one after another, under a crawl, pushes and searches. See docs/faults.md."""

@@ -1,0 +1,45 @@
+"""One soak: strike with each fault once all have recovered from the last, and then audit."""
+
+import random
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import click
+
+from benchmarks.cluster.stack import Stack
+from benchmarks.soak.faults import Fault
+from benchmarks.soak.journal import Episode, Journal, StuckError
+from benchmarks.soak.promises import check_calls, check_processes, check_stores
+from benchmarks.soak.table import outcomes
+from benchmarks.soak.traffic import running_traffic
+from xunlu.errors import XunluError
+
+
+class Result(NamedTuple):
+    episodes: list[Episode]
+    notices: int
+    lists: int
+    broken: list[str]
+
+
+def soak(stack: Stack, faults: Sequence[Fault], seed: int) -> Result:
+    journal, chance, broken = Journal(), random.Random(seed), list[str]()
+    with running_traffic(stack, journal, seed) as traffic:
+        try:
+            journal.episodes[0].await_recovery()
+            for number, fault in enumerate(faults, 1):
+                time.sleep(chance.random())  # or it would always strike just after an answer
+                episode = journal.begin(fault.name, may_stop_searches=fault.may_stop_searches)
+                fault.strike(episode)
+                episode.await_recovery()
+                searches = outcomes(episode.of("search"))
+                click.echo(f"{number}/{len(faults)} {fault.name}. Searches: {searches}", err=True)
+                broken += check_processes(stack)
+            journal.begin("None", may_stop_searches=False)
+            traffic.finish()
+            broken += check_stores(stack, traffic.promised, traffic.lists)
+        except (StuckError, XunluError) as error:
+            broken += [f"{journal.episodes[-1].fault}: {error}.", *check_processes(stack)]
+    broken += (sentence for episode in journal.episodes for sentence in check_calls(episode))
+    return Result(journal.episodes, len(traffic.promised), traffic.lists, [*dict.fromkeys(broken)])
