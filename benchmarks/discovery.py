@@ -30,7 +30,7 @@ def discover(page: Page, analysis: Analysis | None) -> tuple[float, list[Lead], 
     start = time.process_time()
     found = leads(page, lead, analysis, Scope(plan.seeds), plan, lambda titles: [0] * len(titles))
     hidden = needs_browser(page, analysis, found)
-    return 1000 * (time.process_time() - start), found, hidden
+    return 1000 * (time.process_time() - start), found.leads, hidden
 
 
 def saved_pages(folder: Path) -> None:

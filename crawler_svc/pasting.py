@@ -100,7 +100,7 @@ class Paster:
         )
         document.url = page.url.text
         result = self._read(document, request)
-        if is_html and result.left_out and discovery.needs_browser(page, result.analysis, []):
+        if is_html and result.left_out and discovery.needs_browser(page, result.analysis):
             raise RefusedError(NEEDS_BROWSER, "Its content comes from a script. Paste its text.")
         return result
 

@@ -1,6 +1,7 @@
 """URLs: the form that is fetched, and the key by which two spellings are one page."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes, urljoin
 
@@ -11,7 +12,9 @@ from xunlu.errors import RefusedError
 MAX_URL_LENGTH = 2_000
 
 # Most links need no mending, and mending is the dearest step for each link.
-_CLEAN = re.compile(r"https?://[a-z0-9.-]+(?::\d+)?/(?!\.)(?:[\w~,;=&?:+-]|[./](?!\.))*", re.ASCII)
+_CLEAN = re.compile(
+    r"https?://[a-z0-9.-]+(?::\d+)?/(?!\.)(?:[\w~,;=&?:+-]++|[./](?!\.))*+", re.ASCII
+)
 _PARTS = re.compile(
     r"(?P<origin>(?P<scheme>https?)://(?P<host>[\w.-]+|\[[\da-f:.]+\])(?::(?P<port>\d{0,5}))?)"
     r"(?P<path>/[^?#]*)?(?:\?(?P<query>[^#]*))?(?:#(?P<fragment>.*))?",
@@ -91,4 +94,9 @@ def _query_key(query: str | None) -> str:
 
 def _plain(part: str) -> str:
     """Spell each escape one way: %7e is ~, and %e8 is %E8."""
-    return _ESCAPE.sub(lambda escape: quote(unquote_to_bytes(escape[0]), safe=""), part)
+    return _ESCAPE.sub(lambda escape: _spelling(escape[0]), part)
+
+
+@cache
+def _spelling(escape: str) -> str:
+    return quote(unquote_to_bytes(escape), safe="")

@@ -26,6 +26,7 @@ from crawler_svc.crawl.outcomes import (
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.reading import Reading
 from crawler_svc.crawl.recent import Recent
+from crawler_svc.crawl.scope import OFF_SITE
 from crawler_svc.crawl.tables import QUEUED, Fence
 from crawler_svc.tally import INDEXED
 from crawler_svc.urls import parse_url
@@ -38,7 +39,6 @@ MAX_PAGES_IN_FLIGHT = 12
 """Besides one for each site. A crash costs no more fetches than this."""
 MAX_SITES_AT_ONCE = 64
 
-_OFF_SITE = "off_site"
 _REMEMBERED_OFF_SITE = 20_000
 _WAS_A_LIST = COLUMN.read_as.in_(LISTS)
 _FINE_SEEDS = frozenset(["redirect"])
@@ -121,6 +121,7 @@ class Books:
             records.append(record)
             visits.append(self._visit(reading))
             self._counts.update(unchanged=int(reading.unchanged), news=int(reading.news))
+            self._counts[OFF_SITE] += self._off_site.put_all(reading.off_site, True)
             if record.outcome not in NO_FAILURE:
                 refusal = Refusal(reason=record.outcome, message=record.message)
                 failures.append(Failure(origin=reading.entry.url, refusal=refusal))
@@ -134,7 +135,7 @@ class Books:
 
     def progress(self, *, finished: bool = False) -> Progress:
         frontier = self.frontier
-        skipped = frontier.states + Counter({_OFF_SITE: self._counts[_OFF_SITE]})
+        skipped = frontier.states + Counter({OFF_SITE: self._counts[OFF_SITE]})
         queued = skipped.pop(QUEUED, 0)
         del skipped[ABSENT]
         if finished and queued:
@@ -196,7 +197,7 @@ class Books:
 
     def _worth_following(self, reading: Reading) -> list[Lead]:
         """A page of a list that brings news makes the next page due, and only that one."""
-        leads = self._inside(reading.leads)
+        leads = reading.leads
         if reading.record.outcome in LISTS:
             self._turned.add(reading.record.key)
         pages = [lead.key for lead in leads if lead.way == "paging" and not lead.excluded]
@@ -209,14 +210,6 @@ class Books:
         # The frontier would mark the later pages as not due for the rest of the run.
         asleep = self._not_due(pages)
         return [lead for lead in leads if lead.key not in asleep]
-
-    def _inside(self, leads: list[Lead]) -> list[Lead]:
-        """Links to other sites are counted, and given no rows."""
-        for lead in leads:
-            if lead.excluded == _OFF_SITE and not self._off_site.get(lead.key):
-                self._off_site[lead.key] = True
-                self._counts[_OFF_SITE] += 1
-        return [lead for lead in leads if lead.excluded != _OFF_SITE]
 
     def _not_due(self, keys: list[str]) -> set[str]:
         if not self._plan.only_due:

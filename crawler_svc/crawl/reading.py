@@ -24,7 +24,7 @@ from crawler_svc.crawl.outcomes import (
 from crawler_svc.crawl.page import Page, Validators
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.records import Record
-from crawler_svc.crawl.scope import Scope
+from crawler_svc.crawl.scope import OFF_SITE, Scope
 from crawler_svc.formats.attachment import read_attachment
 from crawler_svc.inputs import Input, admit, batches, digest
 from crawler_svc.patience import Patience
@@ -56,6 +56,7 @@ class Reading:
     result: Result | None = None
     """What to publish, if anything."""
     leads: list[Lead] = field(default_factory=list)
+    off_site: set[str] = field(default_factory=set)
     text: str = ""
     read: bool = False
     unchanged: bool = False
@@ -163,7 +164,7 @@ class Reader:
             reading.conclude("bad_response", 'The site said "not modified" without being asked.')
             return None
         reading.read = reading.unchanged = True
-        reading.leads = _DECODE_LEADS(unpack(record.leads))
+        reading.leads = _kept_leads(record)
         reading.conclude(record.read_as, record.verdict)
         if record.read_as == INDEXED:
             record.searchable = self._is_searchable(record)
@@ -212,11 +213,11 @@ class Reader:
         """Find the page's leads, and say whether it is more than a shell."""
         record, score = reading.record, self._pipeline.score_titles
         find = partial(discovery.leads, page, record.lead, analysis, self._scope, self._plan, score)
-        reading.leads = self._patience.persist(find)
+        reading.leads, reading.off_site = found = self._patience.persist(find)
         leads_on = any(not lead.excluded for lead in reading.leads)
         if record.lead.guessed and not leads_on:
             reading.conclude(ABSENT, "It gives no links.")
-        elif discovery.needs_browser(page, analysis, reading.leads):
+        elif discovery.needs_browser(page, analysis, found):
             reading.conclude(NEEDS_BROWSER, _BROWSER)
         elif analysis and not analysis.on_topic and not leads_on and _led_on(record):
             reading.conclude(HOLLOW, _HOLLOW)
@@ -239,7 +240,12 @@ def _led_on(record: Record) -> bool:
     """Whether it was a list or a seed that gave links."""
     if not record.leads or not (record.read_as in LISTS or record.lead.way == "seed"):
         return False
-    return any(not lead.excluded for lead in _DECODE_LEADS(unpack(record.leads)))
+    return any(not lead.excluded for lead in _kept_leads(record))
+
+
+def _kept_leads(record: Record) -> list[Lead]:
+    """Release 0.1.0 kept those to other sites too."""
+    return [lead for lead in _DECODE_LEADS(unpack(record.leads)) if lead.excluded != OFF_SITE]
 
 
 def _conclude(record: Record, outcome: str, message: str) -> None:

@@ -7,7 +7,7 @@ _Value = TypeVar("_Value")
 
 
 class Recent(Generic[_Key, _Value]):
-    """Keeps at least the last `size` keys that were used, and at most twice as many."""
+    """Keeps at least the last `size` keys that were used, and at most about twice as many."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -20,6 +20,16 @@ class Recent(Generic[_Key, _Value]):
         return value
 
     def __setitem__(self, key: _Key, value: _Value) -> None:
+        self._age()
+        self._young[key] = value
+
+    def put_all(self, keys: set[_Key], value: _Value) -> int:
+        """Give the keys one value, and say how many of them were unknown."""
+        unknown = len(keys.difference(self._young).difference(self._old))
+        self._age()
+        self._young |= dict.fromkeys(keys, value)
+        return unknown
+
+    def _age(self) -> None:
         if len(self._young) >= self._size:
             self._old, self._young = self._young, {}
-        self._young[key] = value

@@ -6,12 +6,14 @@ says so in a clause of its own, and says nothing else that reads like a notice.
 
 import re
 import tomllib
+from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
 from crawler_svc.crawl.redirects import written_redirect
+from xunlu.markup import ATTRIBUTES
 from xunlu.text import fold
 
 MAX_TAGS = 5_000
@@ -49,6 +51,15 @@ _SETS_COOKIE = re.compile(r"document\.cookie\s*=[^=]")
 _RELOADS = re.compile(r"location\.reload\(|location(?:\.href)?\s*=\s*(?:\w+\.)?location\b")
 
 _UNSEEN = ["script", "style", "noscript", "template", "textarea", "select", "svg", "title"]
+_NOT_TEXT = "|".join(
+    [
+        r"!--[^-]*+(?:-(?!->)[^-]*+)*+(?:-->)?",
+        r"[aA](?=[\s>])[^<]*+(?:<(?!/?[aA][\s>])[^<]*+)*+",
+        *(rf"(?i:{tag})(?=[\s>])[^<]*+(?:<(?!/(?i:{tag}))[^<]*+)*+" for tag in _UNSEEN),
+        rf"[a-zA-Z/!?]{ATTRIBUTES}>?",
+    ]
+)
+_NEXT_TEXT = re.compile(rf"(?:\s*+<(?:{_NOT_TEXT}))*+(?P<text><?[^<]*+)", re.ASCII)
 _HIDDEN = (
     '[hidden], [style*="display:none" i], [style*="display: none" i], .hide, .hidden, '
     "[v-if], [v-else], [v-show], [ng-if], [ng-show]"
@@ -75,13 +86,11 @@ class _Face(NamedTuple):
 
 
 def read(html: str) -> Sign:
-    if html.count("<") > MAX_TAGS:
+    if html.count("<") > MAX_TAGS or not _is_short(html):
         return Sign()
     tree = LexborHTMLParser(html)
     scripts = [script.text() for script in tree.css("script")]
     face = _face(tree, scripts)
-    if not face:
-        return Sign()
     for reason, clause in _CLAUSES.items():
         in_title = any(map(clause.fullmatch, face.title))
         if in_title or (not face.has_prose and any(map(clause.match, face.title + face.lines))):
@@ -98,12 +107,20 @@ def read(html: str) -> Sign:
     return Sign(redirect=written_redirect(LexborHTMLParser(html)))
 
 
-def _face(tree: LexborHTMLParser, scripts: list[str]) -> _Face | None:
+def _is_short(html: str) -> bool:
+    """Most pages are not, and show it early, so they are spared a parse."""
+    characters = 0
+    for run in _NEXT_TEXT.finditer(html):
+        characters += len("".join(unescape(run["text"]).split()))
+        if characters > MAX_CHARACTERS:
+            return False
+    return True
+
+
+def _face(tree: LexborHTMLParser, scripts: list[str]) -> _Face:
     title = _plain(node.text()[:200]) if (node := tree.css_first("title")) else ""
     links = [link.text() for link in tree.css("a[href]")]
     tree.strip_tags([*_UNSEEN, "a"], recursive=True)
-    if len("".join(tree.text().split())) > MAX_CHARACTERS:
-        return None
     all_lines = _lines(tree.clone())
     # Hidden text is no sign, but it may be a notice that a script reveals.
     has_prose = any(_PROSE.search(line) and not _is_about_the_site(line) for line in all_lines)

@@ -104,7 +104,6 @@ def test_queries_are_in_the_pages_encoding_and_adverts_are_left(visit):
     )
     found, _ = visit(html + '<iframe src="//b.example/"></iframe>', encoding="gb18030")
     assert [(lead.way, lead.url, lead.excluded) for lead in found] == [
-        ("frame", "http://b.example/", "off_site"),
         ("anchor", f"{HOME}/news/?area=%C6%DF%D0%C7", ""),
         ("anchor", f"{HOME}/x", "noise"),
     ]

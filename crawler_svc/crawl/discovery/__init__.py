@@ -1,31 +1,33 @@
 """Where a page leads. Each module finds clues of one kind, and this one makes leads of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 
 import msgspec
 
 from crawler_svc.crawl.discovery import paging
-from crawler_svc.crawl.discovery.attachments import as_attachment
+from crawler_svc.crawl.discovery.attachments import as_attachment, viewed_file
 from crawler_svc.crawl.discovery.browser import is_hollow, list_scripts, needs_browser
 from crawler_svc.crawl.discovery.data import data_clues, is_mislabelled
-from crawler_svc.crawl.discovery.lead import NOISE, Clue, Lead
+from crawler_svc.crawl.discovery.lead import NOISE, Clue, Found, Lead
 from crawler_svc.crawl.discovery.markup import Markup
 from crawler_svc.crawl.discovery.scripts import handler_target
 from crawler_svc.crawl.discovery.series import Series
 from crawler_svc.crawl.discovery.tags import anchors
 from crawler_svc.crawl.page import Page
 from crawler_svc.crawl.plan import Plan
-from crawler_svc.crawl.scope import Scope
+from crawler_svc.crawl.scope import OFF_SITE, Scope
 from crawler_svc.inputs import digest
 from crawler_svc.urls import MAX_URL_LENGTH, Url, parse_url
 from xunlu.errors import RefusedError
 from xunlu.limits import MAX_BATCH_ITEMS
 from xunlu.v1.nlp_pb2 import BLOCK_LABEL_NOISE, Analysis
 
-__all__ = ["NOISE", "Lead", "first_leads", "leads", "needs_browser"]
+__all__ = ["NOISE", "Found", "Lead", "first_leads", "leads", "needs_browser"]
 
 Score = Callable[[list[str]], Sequence[float]]
+_Sieve = Callable[[str], bool]
 
 _UNSCORED = -2.0
 """Below any cosine."""
@@ -48,46 +50,59 @@ def first_leads(plan: Plan, sitemaps: Sequence[str]) -> list[Lead]:
 
 def leads(
     page: Page, lead: Lead, analysis: Analysis | None, scope: Scope, plan: Plan, score: Score
-) -> list[Lead]:
-    """One lead for each URL that a page names. `lead` is how the page was reached."""
-    series = Series.of(lead.series)
+) -> Found:
+    """One lead for each URL in scope that a page names. `lead` is how the page was reached."""
+    series, off_site = Series.of(lead.series), set[str]()
+
+    def is_near(href: str) -> bool:
+        if is_far := scope.is_far(href) and not viewed_file(href):
+            off_site.add(href)
+        return not is_far
+
     if page.media == "html" and not is_mislabelled(page, lead):
         base = _target(analysis.base if analysis else "", page.url.text) or page.url
-        clues = _page_clues(page, analysis, series, base)
+        clues = _page_clues(page, analysis, series, base, is_near)
     else:
         analysis = None
         base = _target(series.base, page.url.text) or page.url
         clues = data_clues(page, lead, series)
+    clues = [clue for clue in clues if is_near(clue.href)]
     paging.mark_paging(clues)
     found = _resolved((as_attachment(clue, analysis) for clue in clues), base, page.encoding, scope)
-    return _scored(found, score)
+    off_site.update(each.url for each in found if each.excluded == OFF_SITE)
+    return Found(_scored([each for each in found if each.excluded != OFF_SITE], score), off_site)
 
 
-def _page_clues(page: Page, analysis: Analysis | None, series: Series, base: Url) -> list[Clue]:
+def _page_clues(
+    page: Page, analysis: Analysis | None, series: Series, base: Url, is_near: _Sieve
+) -> list[Clue]:
     """The surest first, as the first clue to a URL decides its way."""
     markup = Markup(page.text, page.url)
-    shown = list(_shown(analysis) if analysis else anchors(page.text))
     hidden = [clue for clue in markup.clues if clue.way == "inline"]
     named = [clue for clue in markup.clues if clue.way != "inline"]
+    items = partial(_shown, page, analysis, bool)  # those of a list may all be on other sites
     if is_hollow(analysis):
-        named += list_scripts(markup.script_tags, shown + hidden)
+        named += list_scripts(markup.script_tags, chain(items(), hidden))
     if series.url:
-        named += series.following(shown + hidden, "", "paging")
+        named += series.following([*items(), *hidden], "", "paging")
     return [
         *paging.scripted_pages(markup.scripts, page.text, page.url, series),
         *(_loaded_by(base, clue) if clue.way in ("data", "paging") else clue for clue in named),
-        *shown,
+        *_shown(page, analysis, is_near),
         *hidden,
     ]
 
 
-def _shown(analysis: Analysis) -> Iterator[Clue]:
+def _shown(page: Page, analysis: Analysis | None, is_wanted: _Sieve) -> Iterator[Clue]:
+    if not analysis:
+        yield from anchors(page.text)
+        return
     for link in analysis.links:
-        href = link.href
-        if href[:11].lower() == "javascript:":
-            href = handler_target(href)
-        if href and href[0] != "#":
-            yield Clue(href, "anchor", link.text, link.relevance, link.block)
+        if is_wanted(href := link.href):
+            if href[:11].lower() == "javascript:":
+                href = handler_target(href)
+            if href and href[0] != "#":
+                yield Clue(href, "anchor", link.text, link.relevance, link.block)
 
 
 def _loaded_by(page: Url, clue: Clue) -> Clue:

@@ -22,12 +22,16 @@ _LABEL = re.compile(
 _DOWNLOAD_NOTE = re.compile(r"[\s【\[（(]{,3}(?:点击)?下载[】\]）)]?$")
 
 
+def viewed_file(href: str) -> str:
+    """The file that a viewer's address shows; empty for any other address."""
+    file = unquote(viewer[1]) if "?" in href and (viewer := _VIEWER.search(href)) else ""
+    return file if file and FILE.search(file) else ""
+
+
 def as_attachment(clue: Clue, host: Analysis | None) -> Clue:
     """The clue as it was, unless it leads to a file. `host` is the page that it is on."""
-    href = clue.href
-    if "?" in href and (viewer := _VIEWER.search(href)) and FILE.search(unquote(viewer[1])):
-        href = unquote(viewer[1])
-    elif not (
+    href = viewed_file(clue.href) or clue.href
+    if not (
         clue.way == "attachment"
         or FILE.search(href)
         or ("?" in href and _DOWNLOAD.search(href))

@@ -45,6 +45,14 @@ class Lead(NamedTuple):
     """Whether the site never named it, so that its absence is no failure."""
 
 
+class Found(NamedTuple):
+    """Where a page leads."""
+
+    leads: list[Lead]
+    off_site: set[str]
+    """The addresses on other sites, which are only counted."""
+
+
 class Clue(NamedTuple):
     """An address as a page writes it. The other fields are a lead's."""
 

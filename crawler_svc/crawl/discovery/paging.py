@@ -13,7 +13,6 @@ PAGES_AHEAD = 3
 """More than one, so that a missing page does not end the list."""
 
 _N = r"(\d{1,6}+)"
-_QUOTE = r"""\\?["']"""
 # TRS: createPageHTML(25, 0, "index", "html")
 # UCAP: createPageHTML('page_div', 10, 1, 'list', 'shtml')
 _CALL = re.compile(
@@ -34,7 +33,7 @@ _JOINT = re.compile(r"""["']\s?\+\s?["']""")
 _SUM = r"\s?\+[^\"';]{1,40}?\+\s?"
 # "index_" + nextPage + ".html"
 _FILE_TEMPLATE = re.compile(
-    rf"""{_QUOTE}([\w./-]{{0,200}}[_/-])["']{_SUM}["'](\.(?:s?html?|jhtml|jsp))"""
+    rf"""["']([\w./-]{{1,200}}+)(?<=[_/-])["']{_SUM}["'](\.(?:s?html?|jhtml|jsp))"""
 )
 # "/content/column/67?pageIndex=" + (pageIndex + 1)
 _QUERY_TEMPLATE = re.compile(

@@ -19,8 +19,8 @@ PAGE_PARAMETER = r"(?i:\w{,12}page(?:_?(?:no|num|number|index))?|pn?)"
 _ASSET = re.compile(
     rf"\.(?:jpe?g|png|gif|bmp|webp|svg|ico|css|js|mp[34]|m3u8|flv|swf){_END}", re.IGNORECASE
 )
-# '/a?id=' + id, {{url}}, <%=url%>
-_UNFINISHED = re.compile(rf"""[{GAP}<>{{}}\\"'\n\ud800-\udfff]|^[.+]?$|^#|@@|^\.\w|[?_]$""")
+# Not '/a?id=' + id, {{url}}, <%=url%>
+_WHOLE = re.compile(rf"""(?![.+]$|#|\.\w)[^{GAP}<>{{}}\\"'\n\ud800-\udfff]++(?<![?_])""")
 # /a, ../a, news/12, detail?id=3
 _PATH = re.compile(r"(?:https?:/|\.\.?|/)?/[\w?~%-]|[a-z][\w/-]*/\d+/?$|[\w/-]*+\?\w+=", re.ASCII)
 _HAN = re.compile("[一-鿿]{2}")
@@ -29,7 +29,7 @@ _TAG = re.compile(r"<[^<>]*+>")
 
 def is_whole(href: str) -> bool:
     """Whether it can be an address as it stands, and is not part of a template."""
-    return len(href) <= MAX_URL_LENGTH and not _UNFINISHED.search(href)
+    return len(href) <= MAX_URL_LENGTH and "@@" not in href and bool(_WHOLE.fullmatch(href))
 
 
 def is_address(text: str) -> bool:
