@@ -38,8 +38,10 @@ class Column(NamedTuple):
     """Whether only a chain of neutral hubs leads to it."""
 
 
-def is_traffic(text: str) -> bool:
-    return len(_TRAFFIC.findall(text)) >= MIN_TRAFFIC_WORDS
+def is_traffic(text: str, different: int = 1) -> bool:
+    """Whether it has enough traffic words, and so many different ones."""
+    words = _TRAFFIC.findall(text)
+    return len(words) >= MIN_TRAFFIC_WORDS and len(set(words)) >= different
 
 
 def headline(text: str) -> str:

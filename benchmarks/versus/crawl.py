@@ -108,19 +108,23 @@ def xunlu(directory: str) -> Iterator[Crawler]:
 
 
 @contextmanager
-def peer(directory: str) -> Iterator[Crawler]:
-    with _Child("crawl_peer", directory) as child:
+def peer(directory: str, *options: str) -> Iterator[Crawler]:
+    with _Child("crawl_peer", directory, *options) as child:
         yield Crawler(PEER, child.ask, lambda: family(child.pid))
 
 
 def row(data: Path, pages: int = PAGES) -> Row:
     with Sites(data, pages) as sites:
         ours, theirs = sites.measure(xunlu), sites.measure(peer)
+        sifting = sites.measure(lambda directory: peer(directory, "--sift")).cost
     whole = (theirs.cost.cpu + theirs.start_up) / (ours.cost.cpu + ours.start_up)
     notes = [
         f"Of {pages:,} pages, {sites.served['traffic']:,} carry a traffic article. "
         f"Xunlu kept {ours.kept:,} and the peer {theirs.kept:,}.",
         f"Starting and a first small crawl cost Xunlu {ours.start_up:.1f} s of CPU and the peer "
         f"{theirs.start_up:.1f} s. With them, the ratio is {whole:.1f}.",
+        "The peer extracts each page's text and then judges it, as is usual. If it first drops "
+        f"pages with too few traffic words in their markup, it takes {1000 * sifting.cpu_each:.0f} "
+        f"ms a page, and the ratio is {sifting.cpu / ours.cost.cpu:.1f}.",
     ]
     return Row("Crawl to searchable", "page", ours.cost, theirs.cost, target=8, notes=notes)

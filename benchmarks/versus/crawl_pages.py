@@ -70,7 +70,8 @@ def pages(data: Path, count: int) -> list[Page]:
     chosen = [layouts[number % len(layouts)] for number in range(count)]
     roomy = [number for number, layout in enumerate(chosen) if layout.paragraphs]
     texts = (row["text"] for row in rows(data / "text" / "news_2023.jsonl.gz"))
-    articles = dict(zip(chance.sample(roomy, count // 2), cycle(filter(is_traffic, texts))))
+    traffic = (text for text in texts if is_traffic(text, different=2))  # not a quarrel on a bus
+    articles = dict(zip(chance.sample(roomy, count // 2), cycle(traffic)))
     return [layout.page(number, articles.get(number, "")) for number, layout in enumerate(chosen)]
 
 

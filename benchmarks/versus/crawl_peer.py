@@ -1,6 +1,7 @@
 """Crawl to searchable with Scrapy, trafilatura, jieba, cpca and Whoosh.
 
 It crawls the seeds on each line of its input, and then prints how many pages it has indexed.
+With `--sift`, a page whose markup has too few traffic words is dropped before it is extracted.
 """
 
 import sys
@@ -47,19 +48,19 @@ SCHEMA = fields.Schema(
 class News(scrapy.Spider):  # type: ignore[misc]
     name = "news"
 
-    def __init__(self, seeds: list[str], writer: Any) -> None:
+    def __init__(self, seeds: list[str], writer: Any, sifts: bool) -> None:
         super().__init__(start_urls=seeds)
         self._links = LinkExtractor(allow_domains=[urlsplit(seed).netloc for seed in seeds])
-        self._writer = writer
+        self._writer, self._sifts = writer, sifts
 
     def parse(self, response: Any) -> Iterator[Any]:
         if isinstance(response, HtmlResponse):
             yield from response.follow_all(self._links.extract_links(response))
-            if response.meta["depth"]:
+            if response.meta["depth"] and (not self._sifts or is_traffic(response.text)):
                 self._index(response)
 
     def _index(self, response: Any) -> None:
-        """The topic is judged by the very rule that chose the articles."""
+        """The topic is judged by the traffic words that chose the articles."""
         page = trafilatura.bare_extraction(
             response.text, response.url, with_metadata=True, include_comments=False
         )
@@ -73,12 +74,12 @@ class News(scrapy.Spider):  # type: ignore[misc]
             )
 
 
-async def main(_reactor: object, directory: str) -> None:
+async def main(_reactor: object, directory: str, *options: str) -> None:
     runner, engine = AsyncCrawlerRunner(SETTINGS), index.create_in(directory, SCHEMA)
     for line in sys.stdin:
         before = engine.doc_count()
         with engine.writer(limitmb=256) as writer:
-            await runner.crawl(News, line.split(), writer)
+            await runner.crawl(News, line.split(), writer, "--sift" in options)
         print(engine.doc_count() - before, flush=True)
 
 
