@@ -1,5 +1,6 @@
 """The paper's system from end to end: five processes crawl, read, place, index, search and map."""
 
+import psycopg
 import pytest
 
 from xunlu.demo import serve_site
@@ -101,3 +102,12 @@ def test_crawl_needs_leave_to_reach_a_private_address(xunlu):
         assert "--allow-private" in xunlu("crawl", site, status=1).stderr
         options = ["--allow-private", "--delay", "0", "--strategy", "breadth-first"]
         assert xunlu("crawl", site, "--max-pages", "20", *options).stdout.startswith("20 read")
+
+
+@pytest.mark.cluster
+def test_the_samples_stay_out_of_a_cluster(command_on, postgres, tmp_path):
+    url = postgres.new_database()
+    with command_on(tmp_path / "data", XUNLU_DATABASE_URL=url).running("demo", "--port", "0"):
+        assert command_on(tmp_path / "data").search("桂林市主要道路")
+    with psycopg.connect(url) as database:
+        assert not database.execute("SELECT FROM pg_tables WHERE schemaname ~ 'xunlu'").fetchall()

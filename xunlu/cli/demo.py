@@ -27,6 +27,7 @@ from xunlu.v1.crawler_pb2 import (
 )
 
 SOURCE_NAME = "Sample site"
+_ELSEWHERE = ("database_url", "geo_address", "index_address", "crawler_address")
 
 
 @click.command()
@@ -34,7 +35,7 @@ SOURCE_NAME = "Sample site"
 @click.pass_obj
 def demo(settings: Settings, port: int | None) -> None:
     """The samples are made up, and are kept apart from your own data."""
-    settings = _apart(settings)
+    settings = _apart(_off_cluster(settings))
     make_directory(settings)
     with (
         _sample_site(settings) as site,
@@ -76,6 +77,15 @@ def _register(client: Client, site: str) -> str:
         if source.name == SOURCE_NAME and source.id != added.id:
             client.crawler.RemoveSource(RemoveSourceRequest(source=source.id, withdraw=True))
     return added.id
+
+
+def _off_cluster(settings: Settings) -> Settings:
+    """Made-up notices and roads must never reach stores that are kept elsewhere."""
+    shared = [name for name in _ELSEWHERE if getattr(settings, name)]
+    if shared:
+        variables = ", ".join(f"XUNLU_{name.upper()}" for name in shared)
+        tell(f"The demo ignores {variables}. So must any command that is to see its samples.")
+    return msgspec.structs.replace(settings, **dict.fromkeys(shared, ""))
 
 
 def _apart(settings: Settings) -> Settings:
