@@ -39,6 +39,12 @@ x-check: &check
   timeout: 10s
   start_period: 60s
 
+x-cluster: &cluster
+  <<: *container
+  profiles: [cluster]
+  depends_on:
+    needs-cluster-env: &passed {condition: service_completed_successfully}
+
 x-opensearch-settings: &opensearch-settings
   cluster.name: xunlu
   discovery.seed_hosts: opensearch-1:9300,opensearch-2:9300
@@ -49,8 +55,7 @@ x-opensearch-settings: &opensearch-settings
   DISABLE_INSTALL_DEMO_CONFIG: "true"
 
 x-opensearch: &opensearch
-  <<: *container
-  profiles: [cluster]
+  <<: *cluster
   image: opensearchproject/opensearch:2.19.1
   ulimits:
     nofile: 65536
@@ -121,22 +126,35 @@ services:
         - -c
         - import httpx; httpx.get("http://127.0.0.1:8050/healthz", trust_env=False).raise_for_status()
 
-  proxy:
-    <<: *container
+  # A profile cannot change the five's variables, so alone it would start servers that none uses.
+  needs-cluster-env:
     profiles: [cluster]
+    image: postgres:15
+    environment: *database
+    entrypoint:
+      - sh
+      - -c
+      - |
+        test -n "$$XUNLU_DATABASE_URL" -a -n "$$PGPASSWORD" && exit
+        echo "Add docker/cluster.env and a PGPASSWORD to .env, as docs/docker.md shows." >&2
+        exit 1
+
+  proxy:
+    <<: *cluster
     image: nginx:1.28-alpine
     volumes: ["./docker/nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
     ports: ["127.0.0.1:8050:8050"]
-    depends_on: [frontend]
+    depends_on:
+      needs-cluster-env: *passed
+      frontend: {condition: service_started}
 
   postgres:
-    <<: *container
-    profiles: [cluster]
+    <<: *cluster
     image: postgres:15
     environment:
       POSTGRES_USER: xunlu
       POSTGRES_DB: xunlu
-      POSTGRES_PASSWORD: ${PGPASSWORD:-}  # with none, it refuses to start
+      POSTGRES_PASSWORD: ${PGPASSWORD:-}
     volumes: ["postgres:/var/lib/postgresql/data"]
     healthcheck:
       <<: *check

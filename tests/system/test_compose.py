@@ -135,6 +135,20 @@ def test_only_the_page_is_published_and_in_a_cluster_its_replicas_do_not_clash(
     assert not any("container_name" in each for each in services.values())
 
 
+@pytest.mark.parametrize("left_out", ["cluster.env", "PGPASSWORD", None])
+def test_the_profile_starts_nothing_without_its_variables(tmp_path, left_out):
+    commands = [each for each in COMMANDS if not (left_out and left_out in each)]
+    config = configure(tmp_path, commands, COMPOSE_PROFILES="cluster")
+    services = yaml.safe_load(config.stdout)["services"]
+    check = services.pop("needs-cluster-env")
+    command = [word.replace("$$", "$") for word in check["entrypoint"]]
+    done = subprocess.run(command, env=check["environment"], capture_output=True, text=True)
+    assert done.returncode == ("docker/cluster.env" in done.stderr) == bool(left_out)
+    for name in services.keys() - SERVICES:
+        awaited = services[name]["depends_on"]["needs-cluster-env"]
+        assert awaited == {"condition": "service_completed_successfully"}
+
+
 def test_the_simple_stack(tmp_path, notices):
     project = Project(tmp_path, configure(tmp_path, SIMPLE), {})
     with project.up(scale=1):
