@@ -63,11 +63,12 @@ def serving(
     )
     with ExitStack() as parts:
         add_to_server(servicer, server)
-        parts.enter_context(status.monitoring(service, settings, servicer, storage)).add_to(server)
+        monitor = parts.enter_context(status.monitoring(service, settings, servicer, storage))
+        monitor.add_to(server)
         if storage:
             from xunlu.backup.service import serving_stores  # nlp does without SQLAlchemy
 
-            parts.enter_context(serving_stores(service, storage, server))
+            monitor.include(parts.enter_context(serving_stores(service, storage, server)))
             names.append("xunlu.v1.StoreService")
         condition = parts.enter_context(closing(health.Health(names, settings)))
         condition.add_to(server)

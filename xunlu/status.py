@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -48,7 +49,7 @@ class Monitor(StatusServiceServicer):
     ) -> None:
         self._service = service
         self._settings = settings
-        self._readings = getattr(servicer, "readings", tuple)
+        self._servicers = [servicer]
         self._storage = storage
         self._redact = Redactor(settings)
         self._lock = threading.Lock()
@@ -56,6 +57,9 @@ class Monitor(StatusServiceServicer):
         self._exposure: ExitStack | None = ExitStack()
         self._metrics_url = ""
         self._faults: list[str] = []
+
+    def include(self, servicer: object) -> None:
+        self._servicers.append(servicer)
 
     def add_to(self, server: Any) -> None:
         add_StatusServiceServicer_to_server(self, server)
@@ -133,7 +137,9 @@ class Monitor(StatusServiceServicer):
     def _read(self, into: "Future[_Findings]") -> None:
         found = _Findings([], [])
         try:
-            for each in self._readings():
+            for each in chain.from_iterable(
+                getattr(s, "readings", tuple)() for s in self._servicers
+            ):
                 if isinstance(each, str):
                     found.problems.append(each)
                 else:

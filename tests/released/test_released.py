@@ -72,7 +72,7 @@ def test_it_moves_to_a_cluster_and_back_with_every_row(released, postgres, tmp_p
     before = {file: path.read_bytes() for file, path in stores(released.directory).items()}
     moving = Xunlu(released.directory, XUNLU_DATABASE_URL=url)
     assert postgres.password not in moving("migrate").stderr
-    assert "There is data already" in moving("migrate", status=1).stderr
+    assert "Nothing was written" in moving("migrate").stderr
     assert {file: (released.directory / file).read_bytes() for file in before} == before
 
     cluster = Xunlu(tmp_path / "elsewhere", XUNLU_DATABASE_URL=url)

@@ -1,5 +1,6 @@
 """`xunlu backup`, `restore` and `migrate`, as a user runs them."""
 
+import re
 import subprocess
 import threading
 from contextlib import contextmanager
@@ -159,3 +160,39 @@ def test_every_replica_of_a_running_cluster_takes_a_move_and_a_restore(
         assert remote.records("export") == xunlu.records("export")
         remote("import", later)
         assert_all_hold(3)
+
+
+@pytest.mark.cluster
+def test_a_move_and_a_restore_fill_opensearch(
+    xunlu, command_on, notices, postgres, opensearch, tmp_path
+):
+    xunlu("import", notices)
+    exported = xunlu.records("export")
+    (later := tmp_path / "later.txt").write_text(LATER)
+    cluster = command_on(
+        xunlu.directory,
+        XUNLU_DATABASE_URL=postgres.new_database(),
+        XUNLU_ENGINE="opensearch",
+        XUNLU_OPENSEARCH_URL=opensearch.url,
+        XUNLU_OPENSEARCH_INDEX="moved",
+    )
+
+    def indexes():
+        return set(opensearch.ask("GET", "/moved-*/_alias"))
+
+    cluster("migrate")
+    (moved,) = indexes()
+    with cluster.running("up"):
+        assert cluster.records("export") == exported
+        assert re.search(r"2 tetrads in opensearch \((green|yellow)\)", cluster("status").stdout)
+        cluster("backup", tmp_path / "cluster.zip")
+        cluster("import", later)
+        assert len(cluster.search("封闭")) == 2
+        assert indexes() == {moved}
+        cluster("restore", "--replace", tmp_path / "cluster.zip")
+        assert [tetrad["id"] for tetrad in cluster.search("封闭")] == ["works"]
+        (restored,) = indexes()
+        assert restored != moved
+    xunlu("import", later)
+    assert "There is data already" in cluster("migrate", status=1).stderr
+    opensearch.ask("DELETE", "/moved-*")

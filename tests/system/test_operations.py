@@ -1,18 +1,28 @@
 """Status, metrics and logs, as an operator meets them."""
 
 import json
+import random
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler
+from string import ascii_letters
 
 import httpx
 import pytest
+from msgspec.structs import replace
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.cluster.stack import XUNLU, reserved_port, running
+from crawler_svc.inputs import BATCH_ITEMS, MAX_ID_LENGTH
+from crawler_svc.urls import MAX_URL_LENGTH
 from xunlu.demo import serve_site
-from xunlu.settings import GRPC_SERVICES, SERVICES
+from xunlu.settings import GRPC_SERVICES, SERVICES, load_settings
+from xunlu.stack import connected
+from xunlu.v1.crawler_pb2 import ReindexRequest
+from xunlu.v1.index_pb2 import GetIndexStatsRequest, ListChangesRequest, SearchRequest
 
 TOKEN = "operator-0123456789abcdef0123456789"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
@@ -156,3 +166,53 @@ def test_a_stopped_database_and_a_frozen_replica_are_named(tmp_path, postgres):
     assert well["replicas"][-1]["status"]["formats"]["archive"] >= 1
     assert list(unwell["states"].values()) == ["down", "ok", *["unwell"] * 4]
     assert postgres.password not in json.dumps([well, unwell, logs])
+
+
+def test_a_reindex_that_rewrites_every_tetrad_hides_none(command_on, database_url, tmp_path):
+    count, file = 2 * BATCH_ITEMS + 1, tmp_path / "notices.jsonl"
+    texts = (f"因道路施工，桂林市解放东路{n}号门前封闭，请车辆绕行。" for n in range(count))
+    file.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    settings = load_settings(data_dir=str(tmp_path / "data"), database_url=database_url)
+    command_on(settings.directory, XUNLU_DATABASE_URL=database_url)("import", file)
+
+    with connected(replace(settings, text_weight=0.8)) as client, ThreadPoolExecutor() as threads:
+        request = SearchRequest(query="封闭", page_size=5)
+        before, seen = client.index.Search(request), []
+        reindex = threads.submit(list, client.crawler.Reindex(ReindexRequest()))
+        while not reindex.done():
+            found = client.index.Search(request)
+            seen.append((found.total, len(found.hits)))
+        assert reindex.result()[-1].progress.indexed == count
+        assert client.index.GetIndexStats(GetIndexStatsRequest()).sequence == 2 * count
+    assert set(seen) == {(before.total, 5)}
+
+
+def test_the_longest_id_and_url_fit_either_database(command_on, database_url, serve_http, tmp_path):
+    """PostgreSQL's B-trees refuse a key over 2,704 bytes. Random ones cannot be compressed."""
+    chance = random.Random(7)
+    id_ = "".join(chr(chance.randrange(0x20000, 0x2A000)) for _ in range(MAX_ID_LENGTH))
+    text = "因道路施工，桂林市解放东路封闭，实行交通管制，请车辆绕行东华路。"
+    lines = [json.dumps({"id": each, "text": text}) for each in (id_, id_ * 2)]
+    (file := tmp_path / "long.jsonl").write_text("\n".join(lines))
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            links = f'<a href="{url}">道路封闭</a><a href="{url * 2}">道路封闭</a>'
+            self.send_response(200 if self.path == "/" or url.endswith(self.path) else 404)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.end_headers()
+            self.wfile.write((links if self.path == "/" else f"<p>{text}</p>").encode())
+
+        def log_message(self, *_):
+            pass
+
+    site = serve_http(Handler)
+    url = f"{site}/{''.join(chance.choices(ascii_letters, k=MAX_URL_LENGTH))}"[:MAX_URL_LENGTH]
+    xunlu = command_on(tmp_path / "data", XUNLU_DATABASE_URL=database_url)
+    with connected(
+        load_settings(data_dir=str(xunlu.directory), database_url=database_url)
+    ) as client:
+        subprocess.run([*xunlu.command, "import", file], env=xunlu.environment)
+        xunlu("crawl", site, "--allow-private", "--delay", "0")
+        changes = client.index.ListChanges(ListChangesRequest()).changes
+    assert [each.entry.tetrad.topic.url or each.entry.tetrad.id for each in changes] == [id_, url]

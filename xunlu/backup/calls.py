@@ -11,10 +11,17 @@ from xunlu.backup import chunks
 from xunlu.client import Client
 from xunlu.errors import ConflictError, InvalidInputError, UnavailableError, XunluError
 from xunlu.settings import Service
-from xunlu.v1.store_pb2 import DescribeStoresRequest, DumpStoresRequest, LoadStoresRequest
+from xunlu.v1.store_pb2 import (
+    DescribeStoresRequest,
+    DescribeStoresResponse,
+    DumpStoresRequest,
+    LoadStoresRequest,
+)
 
 STORING: tuple[Service, ...] = ("crawler", "geo", "index")
 """The crawler is first: once it cannot write, it sends the index nothing more."""
+LAST = STORING[-1]
+"""Once it has committed a load, all have."""
 OPENING_SECONDS = 600.0
 _ASKING_SECONDS = 5.0
 
@@ -35,7 +42,18 @@ class _Call:
 
 
 def holding_data(client: Client) -> list[Service]:
-    return [service for service in STORING if _holds_data(client, service)]
+    return [service for service in STORING if describe(client, service).holds_data]
+
+
+def describe(client: Client, service: Service = LAST) -> DescribeStoresResponse:
+    return client.stores(service).DescribeStores(DescribeStoresRequest())
+
+
+def cut_short(origin: str) -> str:
+    return (
+        f"The restore or move of {origin} was cut short, so the stores may not agree. "
+        "Run it again with --replace."
+    )
 
 
 def dump(client: Client, open_file: chunks.Opener) -> dict[str, int]:
@@ -54,19 +72,21 @@ def dump(client: Client, open_file: chunks.Opener) -> dict[str, int]:
 
 
 def load(
-    client: Client, files: Collection[str], open_file: chunks.Opener, *, replace: bool
+    client: Client, files: Collection[str], open_file: chunks.Opener, origin: str, *, replace: bool
 ) -> dict[str, int]:
     """Replace every store, or none, and return the counts of their rows."""
     for file in files:
         if _owner(file) not in STORING:
             raise InvalidInputError(f"No service has a store {file!r}. A later release may have.")
     if not replace and (holders := holding_data(client)):
+        if (latest := describe(client)).unfinished:
+            raise ConflictError(cut_short(latest.origin))
         raise ConflictError(
             f"There is data already, in {', '.join(holders)}. Nothing was changed. To destroy it, "
             "add --replace; `xunlu backup` keeps a copy first."
         )
     rows: dict[str, int] = {}
-    prepare = LoadStoresRequest(prepare=LoadStoresRequest.Prepare(replace=replace))
+    prepare = LoadStoresRequest(prepare=LoadStoresRequest.Prepare(replace=replace, origin=origin))
     with ExitStack() as stack:
         calls = [stack.enter_context(closing(_Call(client.stores(s).LoadStores))) for s in STORING]
         for service, call in zip(STORING, calls, strict=True):
@@ -76,7 +96,7 @@ def load(
                 rows.update(next(call.responses).rows)
             except XunluError as error:
                 raise type(error)(f"{error} Nothing was changed.") from error
-        _commit(calls)
+        _commit(calls, origin)
     return rows
 
 
@@ -95,30 +115,23 @@ def wait_for(client: Client, replicas: list[tuple[Service, str]]) -> list[tuple[
     return replicas
 
 
-def _commit(calls: list[_Call]) -> None:
+def _commit(calls: list[_Call], origin: str) -> None:
     try:
         for call in calls:
             call.send([LoadStoresRequest(commit=LoadStoresRequest.Commit())])
             next(call.responses)
     except (XunluError, KeyboardInterrupt) as error:
-        raise UnavailableError(
-            "Only some services may have the new data. Run the command again with --replace. "
-            f"{error}"
-        ) from error
+        raise UnavailableError(f"{cut_short(origin)} {error}") from error
 
 
 def _owner(file: str) -> str:
     return file.partition("/")[0]
 
 
-def _holds_data(client: Client, service: Service) -> bool:
-    return client.stores(service).DescribeStores(DescribeStoresRequest()).holds_data
-
-
 def _answers(client: Client, service: Service, address: str) -> bool:
     with client.replica(service, address, _ASKING_SECONDS) as replica:
         try:
-            _holds_data(replica, service)
+            describe(replica, service)
         except XunluError:  # a call that meets a server as it stops is CANCELLED
             return False
     return True

@@ -1,5 +1,6 @@
 """The stores of a data directory that is at rest, read straight from their files."""
 
+import hashlib
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -25,6 +26,15 @@ def claiming(directory: Path) -> Iterator[list[str]]:
             claims.enter_context(claim_file(path))
             _make_whole(path)
         yield [path.relative_to(directory).as_posix() for path in paths]
+
+
+def fingerprint(directory: Path, files: list[str]) -> str:
+    """The same for as long as nothing is written to the stores."""
+    whole = hashlib.sha256()
+    for file in files:
+        with (directory / file).open("rb") as content:
+            whole.update(hashlib.file_digest(content, "sha256").digest())
+    return whole.hexdigest()[:16]
 
 
 def _make_whole(path: Path) -> None:

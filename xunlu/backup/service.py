@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -10,7 +10,7 @@ from typing import IO
 import grpc
 
 from xunlu import process
-from xunlu.backup import chunks, copying
+from xunlu.backup import calls, chunks, copying, journal
 from xunlu.backup.commits import SHUT_SECONDS, Gate
 from xunlu.backup.scratch import scratch_folder
 from xunlu.database import Storage
@@ -31,8 +31,9 @@ WATCH_SECONDS = 1.0
 
 
 class StoreService(StoreServiceServicer):
-    def __init__(self, service: Service, storage: Storage) -> None:
+    def __init__(self, service: Service, storage: Storage, loads: journal.Journal | None) -> None:
         self._service = service
+        self._loads = loads
         self._storage = storage
         self._engines = {
             store: engine
@@ -47,7 +48,8 @@ class StoreService(StoreServiceServicer):
     ) -> DescribeStoresResponse:
         with self._connecting() as connections:
             self._gate.check(connections)
-            return DescribeStoresResponse(holds_data=connections.hold_data())
+            holds_data = connections.hold_data()
+        return DescribeStoresResponse(holds_data=holds_data, **self._latest_load()._asdict())
 
     def DumpStores(
         self, requests: Iterator[DumpStoresRequest], context: grpc.ServicerContext
@@ -84,11 +86,17 @@ class StoreService(StoreServiceServicer):
                 raise ConflictError(f"{self._service} holds data, and `replace` is not set.")
             for store, connection in connections:
                 rows |= copying.load(store, sources[store], connection, partial(_heed, context))
-            yield LoadStoresResponse(rows=rows)
-            if not next(requests, LoadStoresRequest()).HasField("commit"):
-                raise InvalidInputError("`commit` must follow `prepare`. Nothing was changed.")
-            self._gate.replace(connections)
+            _heed(context)
+            with self._loads.committing(prepare.origin) if self._loads else nullcontext():
+                yield LoadStoresResponse(rows=rows)
+                if not next(requests, LoadStoresRequest()).HasField("commit"):
+                    raise InvalidInputError("`commit` must follow `prepare`. Nothing was changed.")
+                self._gate.replace(connections)
             yield LoadStoresResponse()
+
+    def readings(self) -> Iterator[str]:
+        if (latest := self._latest_load()).unfinished:
+            yield calls.cut_short(latest.origin)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -110,6 +118,9 @@ class StoreService(StoreServiceServicer):
             ended.set()
             self._stale.set()
             watcher.join(WATCH_SECONDS)
+
+    def _latest_load(self) -> journal.Load:
+        return self._loads.latest() if self._loads else journal.Load()
 
     def _connecting(self) -> AbstractContextManager[copying.Connections]:
         return copying.connecting(self._engines, self._storage.shared)
@@ -138,13 +149,16 @@ class StoreService(StoreServiceServicer):
         return request.prepare
 
 
+@contextmanager
 def serving_stores(
     service: Service, storage: Storage, server: grpc.Server
-) -> AbstractContextManager[None]:
+) -> Iterator[StoreService]:
     """Add StoreService to a server, for the stores that are open."""
-    servicer = StoreService(service, storage)
-    add_StoreServiceServicer_to_server(servicer, server)
-    return servicer.watching()
+    with storage.open(journal.STORE) if service == calls.LAST else nullcontext() as database:
+        servicer = StoreService(service, storage, journal.Journal(database) if database else None)
+        add_StoreServiceServicer_to_server(servicer, server)
+        with servicer.watching():
+            yield servicer
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import msgspec
@@ -13,6 +14,7 @@ from xunlu.backup.chunks import Opener
 from xunlu.backup.file import drafting, reading
 from xunlu.backup.scratch import TRANSIT
 from xunlu.cli.output import print_facts, tell
+from xunlu.client import Client
 from xunlu.errors import ConflictError, NotFoundError
 from xunlu.limits import MIB
 from xunlu.settings import Settings
@@ -30,6 +32,13 @@ _SHOWN = {
 }
 
 
+class _Copy(NamedTuple):
+    origin: str
+    files: Collection[str]
+    open_file: Opener
+    samples: bool
+
+
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--replace", is_flag=True, help="Write over FILE, once the new backup is whole.")
@@ -41,6 +50,8 @@ def backup(settings: Settings, file: Path, replace: bool) -> None:
     with drafting(file) as draft, connected(settings, calls.STORING) as client:
         if not calls.holding_data(client):  # a mistyped --data-dir must not pass for a backup
             raise NotFoundError(f"There is nothing to back up in {_place(settings)}.")
+        if (latest := calls.describe(client)).unfinished:
+            tell(calls.cut_short(latest.origin))
         made = datetime.now(UTC)
         rows = calls.dump(client, draft.add)
         draft.finish(made, rows, _is_local(settings) and settings.sample_marker.exists())
@@ -61,7 +72,9 @@ def restore(settings: Settings, file: Path, replace: bool, check: bool) -> None:
             _print_rows(manifest.rows)
             tell(f"{file} is whole. It was made at {made}.")
             return
-        _load(settings, manifest.files, archive.open, replace, manifest.samples)
+        copy = _Copy(f"the backup of {made}", manifest.files, archive.open, manifest.samples)
+        with connected(settings, calls.STORING) as client:
+            _load(client, settings, copy, replace)
     tell(f"Restored {_place(settings)} to its backup of {made}.")
 
 
@@ -70,7 +83,7 @@ def restore(settings: Settings, file: Path, replace: bool, check: bool) -> None:
 @click.pass_obj
 def migrate(settings: Settings, replace: bool) -> None:
     """The cluster is XUNLU_DATABASE_URL, or the services at XUNLU_*_ADDRESS. The originals stay."""
-    from xunlu.backup.originals import claiming  # the other two commands need no SQLAlchemy
+    from xunlu.backup import originals  # the other two commands need no SQLAlchemy
 
     directory = settings.directory
     if not (settings.database_url or all(map(settings.remote_address, calls.STORING))):
@@ -82,25 +95,32 @@ def migrate(settings: Settings, replace: bool) -> None:
         )
     # Services that are started for the move keep their caches and logs off the original's.
     cluster = msgspec.structs.replace(settings, data_dir=str(directory / TRANSIT / "migration"))
-    with claiming(directory) as files:
+    with originals.claiming(directory) as files:
         if not files:
             raise NotFoundError(f"There is nothing to move in {directory}. Check --data-dir.")
-        samples = settings.sample_marker.exists()
-        _load(cluster, files, lambda file: (directory / file).open("rb"), replace, samples)
+        copy = _Copy(
+            f"{directory} (digest {originals.fingerprint(directory, files)})",
+            files,
+            lambda file: (directory / file).open("rb"),
+            settings.sample_marker.exists(),
+        )
+        with connected(cluster, calls.STORING) as client:
+            latest = calls.describe(client)
+            if not replace and latest.origin == copy.origin and not latest.unfinished:
+                tell("It was copied before, and has not changed since. Nothing was written.")
+            else:
+                _load(client, cluster, copy, replace)
     shutil.rmtree(cluster.directory, ignore_errors=True)
-    tell(f"Copied {directory} to {_place(settings)}. Keep the cluster's settings from now on.")
+    tell(f"{directory} is copied to {_place(settings)}. Keep the cluster's settings from now on.")
 
 
-def _load(
-    settings: Settings, files: Collection[str], open_file: Opener, replace: bool, samples: bool
-) -> None:
-    with connected(settings, calls.STORING) as client:
-        replicas = calls.answering(client)
-        _print_rows(calls.load(client, files, open_file, replace=replace))
-        _mark_samples(settings, samples)
-        tell("All is stored. The index is being built from it; Ctrl-C now loses nothing.")
-        for service, address in calls.wait_for(client, replicas):
-            tell(f"{service} at {address} is not ready yet. `xunlu status` says when it is.")
+def _load(client: Client, settings: Settings, copy: _Copy, replace: bool) -> None:
+    replicas = calls.answering(client)
+    _print_rows(calls.load(client, copy.files, copy.open_file, copy.origin, replace=replace))
+    _mark_samples(settings, copy.samples)
+    tell("All is stored. The index is being built from it; Ctrl-C now loses nothing.")
+    for service, address in calls.wait_for(client, replicas):
+        tell(f"{service} at {address} is not ready yet. `xunlu status` says when it is.")
 
 
 def _mark_samples(settings: Settings, samples: bool) -> None:

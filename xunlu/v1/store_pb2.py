@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14xunlu/v1/store.proto\x12\x08xunlu.v1\"\x17\n\x15\x44\x65scribeStoresRequest\",\n\x16\x44\x65scribeStoresResponse\x12\x12\n\nholds_data\x18\x01 \x01(\x08\"(\n\nStoreChunk\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\x13\n\x11\x44umpStoresRequest\"\x9c\x01\n\x12\x44umpStoresResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.xunlu.v1.StoreChunk\x12\x34\n\x04rows\x18\x02 \x03(\x0b\x32&.xunlu.v1.DumpStoresResponse.RowsEntry\x1a+\n\tRowsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"\xd6\x01\n\x11LoadStoresRequest\x12%\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.xunlu.v1.StoreChunkH\x00\x12\x36\n\x07prepare\x18\x02 \x01(\x0b\x32#.xunlu.v1.LoadStoresRequest.PrepareH\x00\x12\x34\n\x06\x63ommit\x18\x03 \x01(\x0b\x32\".xunlu.v1.LoadStoresRequest.CommitH\x00\x1a\x1a\n\x07Prepare\x12\x0f\n\x07replace\x18\x01 \x01(\x08\x1a\x08\n\x06\x43ommitB\x06\n\x04step\"w\n\x12LoadStoresResponse\x12\x34\n\x04rows\x18\x01 \x03(\x0b\x32&.xunlu.v1.LoadStoresResponse.RowsEntry\x1a+\n\tRowsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x32\x82\x02\n\x0cStoreService\x12X\n\x0e\x44\x65scribeStores\x12\x1f.xunlu.v1.DescribeStoresRequest\x1a .xunlu.v1.DescribeStoresResponse\"\x03\x90\x02\x01\x12K\n\nDumpStores\x12\x1b.xunlu.v1.DumpStoresRequest\x1a\x1c.xunlu.v1.DumpStoresResponse(\x01\x30\x01\x12K\n\nLoadStores\x12\x1b.xunlu.v1.LoadStoresRequest\x1a\x1c.xunlu.v1.LoadStoresResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14xunlu/v1/store.proto\x12\x08xunlu.v1\"\x17\n\x15\x44\x65scribeStoresRequest\"P\n\x16\x44\x65scribeStoresResponse\x12\x12\n\nholds_data\x18\x01 \x01(\x08\x12\x0e\n\x06origin\x18\x02 \x01(\t\x12\x12\n\nunfinished\x18\x03 \x01(\x08\"(\n\nStoreChunk\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\x13\n\x11\x44umpStoresRequest\"\x9c\x01\n\x12\x44umpStoresResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.xunlu.v1.StoreChunk\x12\x34\n\x04rows\x18\x02 \x03(\x0b\x32&.xunlu.v1.DumpStoresResponse.RowsEntry\x1a+\n\tRowsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"\xe6\x01\n\x11LoadStoresRequest\x12%\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.xunlu.v1.StoreChunkH\x00\x12\x36\n\x07prepare\x18\x02 \x01(\x0b\x32#.xunlu.v1.LoadStoresRequest.PrepareH\x00\x12\x34\n\x06\x63ommit\x18\x03 \x01(\x0b\x32\".xunlu.v1.LoadStoresRequest.CommitH\x00\x1a*\n\x07Prepare\x12\x0f\n\x07replace\x18\x01 \x01(\x08\x12\x0e\n\x06origin\x18\x02 \x01(\t\x1a\x08\n\x06\x43ommitB\x06\n\x04step\"w\n\x12LoadStoresResponse\x12\x34\n\x04rows\x18\x01 \x03(\x0b\x32&.xunlu.v1.LoadStoresResponse.RowsEntry\x1a+\n\tRowsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x32\x82\x02\n\x0cStoreService\x12X\n\x0e\x44\x65scribeStores\x12\x1f.xunlu.v1.DescribeStoresRequest\x1a .xunlu.v1.DescribeStoresResponse\"\x03\x90\x02\x01\x12K\n\nDumpStores\x12\x1b.xunlu.v1.DumpStoresRequest\x1a\x1c.xunlu.v1.DumpStoresResponse(\x01\x30\x01\x12K\n\nLoadStores\x12\x1b.xunlu.v1.LoadStoresRequest\x1a\x1c.xunlu.v1.LoadStoresResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,25 +40,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DESCRIBESTORESREQUEST']._serialized_start=34
   _globals['_DESCRIBESTORESREQUEST']._serialized_end=57
   _globals['_DESCRIBESTORESRESPONSE']._serialized_start=59
-  _globals['_DESCRIBESTORESRESPONSE']._serialized_end=103
-  _globals['_STORECHUNK']._serialized_start=105
-  _globals['_STORECHUNK']._serialized_end=145
-  _globals['_DUMPSTORESREQUEST']._serialized_start=147
-  _globals['_DUMPSTORESREQUEST']._serialized_end=166
-  _globals['_DUMPSTORESRESPONSE']._serialized_start=169
-  _globals['_DUMPSTORESRESPONSE']._serialized_end=325
-  _globals['_DUMPSTORESRESPONSE_ROWSENTRY']._serialized_start=282
-  _globals['_DUMPSTORESRESPONSE_ROWSENTRY']._serialized_end=325
-  _globals['_LOADSTORESREQUEST']._serialized_start=328
-  _globals['_LOADSTORESREQUEST']._serialized_end=542
-  _globals['_LOADSTORESREQUEST_PREPARE']._serialized_start=498
-  _globals['_LOADSTORESREQUEST_PREPARE']._serialized_end=524
-  _globals['_LOADSTORESREQUEST_COMMIT']._serialized_start=526
-  _globals['_LOADSTORESREQUEST_COMMIT']._serialized_end=534
-  _globals['_LOADSTORESRESPONSE']._serialized_start=544
-  _globals['_LOADSTORESRESPONSE']._serialized_end=663
-  _globals['_LOADSTORESRESPONSE_ROWSENTRY']._serialized_start=282
-  _globals['_LOADSTORESRESPONSE_ROWSENTRY']._serialized_end=325
-  _globals['_STORESERVICE']._serialized_start=666
-  _globals['_STORESERVICE']._serialized_end=924
+  _globals['_DESCRIBESTORESRESPONSE']._serialized_end=139
+  _globals['_STORECHUNK']._serialized_start=141
+  _globals['_STORECHUNK']._serialized_end=181
+  _globals['_DUMPSTORESREQUEST']._serialized_start=183
+  _globals['_DUMPSTORESREQUEST']._serialized_end=202
+  _globals['_DUMPSTORESRESPONSE']._serialized_start=205
+  _globals['_DUMPSTORESRESPONSE']._serialized_end=361
+  _globals['_DUMPSTORESRESPONSE_ROWSENTRY']._serialized_start=318
+  _globals['_DUMPSTORESRESPONSE_ROWSENTRY']._serialized_end=361
+  _globals['_LOADSTORESREQUEST']._serialized_start=364
+  _globals['_LOADSTORESREQUEST']._serialized_end=594
+  _globals['_LOADSTORESREQUEST_PREPARE']._serialized_start=534
+  _globals['_LOADSTORESREQUEST_PREPARE']._serialized_end=576
+  _globals['_LOADSTORESREQUEST_COMMIT']._serialized_start=578
+  _globals['_LOADSTORESREQUEST_COMMIT']._serialized_end=586
+  _globals['_LOADSTORESRESPONSE']._serialized_start=596
+  _globals['_LOADSTORESRESPONSE']._serialized_end=715
+  _globals['_LOADSTORESRESPONSE_ROWSENTRY']._serialized_start=318
+  _globals['_LOADSTORESRESPONSE_ROWSENTRY']._serialized_end=361
+  _globals['_STORESERVICE']._serialized_start=718
+  _globals['_STORESERVICE']._serialized_end=976
 # @@protoc_insertion_point(module_scope)

@@ -42,16 +42,26 @@ class DescribeStoresResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     HOLDS_DATA_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
+    UNFINISHED_FIELD_NUMBER: _builtins.int
     holds_data: _builtins.bool
     """Whether a load would destroy anything."""
+    origin: _builtins.str
+    """From the index alone: the `origin` of its latest load, if it has had one."""
+    unfinished: _builtins.bool
+    """From the index alone: whether that load was prepared and never committed. The other two
+    services may have committed theirs, and then the three do not agree.
+    """
     def __init__(
         self,
         *,
         holds_data: _builtins.bool = ...,
+        origin: _builtins.str = ...,
+        unfinished: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["holds_data", b"holds_data"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["holds_data", b"holds_data", "origin", b"origin", "unfinished", b"unfinished"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -163,16 +173,20 @@ class LoadStoresRequest(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         REPLACE_FIELD_NUMBER: _builtins.int
+        ORIGIN_FIELD_NUMBER: _builtins.int
         replace: _builtins.bool
         """Whether data that the service holds may be destroyed."""
+        origin: _builtins.str
+        """What the files are, in words. The index keeps this, so prepare and commit it last."""
         def __init__(
             self,
             *,
             replace: _builtins.bool = ...,
+            origin: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["replace", b"replace"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["origin", b"origin", "replace", b"replace"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

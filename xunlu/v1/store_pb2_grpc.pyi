@@ -32,7 +32,7 @@ class StoreServiceStub:
     """Replaces every store; one for which no file is sent is emptied. The caller sends the files,
     then `prepare`, and the first response says that all rows are written and counted. It then
     sends `commit`, and the second response says that they are the service's data. A call that ends
-    before `commit` changes nothing. Afterwards each replica opens the new data.
+    before `commit` changes no data. Afterwards each replica opens the new data.
 
     INVALID_ARGUMENT: a file is unknown, or the steps are out of order. FAILED_PRECONDITION: a file
     is damaged or of a newer format, or the service holds data and `replace` is not set.
@@ -74,7 +74,7 @@ class StoreServiceServicer(metaclass=_abc_1.ABCMeta):
         """Replaces every store; one for which no file is sent is emptied. The caller sends the files,
         then `prepare`, and the first response says that all rows are written and counted. It then
         sends `commit`, and the second response says that they are the service's data. A call that ends
-        before `commit` changes nothing. Afterwards each replica opens the new data.
+        before `commit` changes no data. Afterwards each replica opens the new data.
 
         INVALID_ARGUMENT: a file is unknown, or the steps are out of order. FAILED_PRECONDITION: a file
         is damaged or of a newer format, or the service holds data and `replace` is not set.

@@ -22,6 +22,7 @@ from xunlu.errors import ConflictError, ForbiddenError, InvalidInputError, Xunlu
 from xunlu.errors import UnavailableError as Unavailable
 from xunlu.server import serving
 from xunlu.settings import Settings
+from xunlu.v1.status_pb2 import GetStatusRequest
 from xunlu.v1.store_pb2 import DumpStoresRequest, LoadStoresRequest
 
 TABLES = sa.MetaData()
@@ -93,7 +94,9 @@ def dump(stack):
 
 
 def load(stack, files, replace=True):
-    return calls.load(stack.client, files, lambda file: io.BytesIO(files[file]), replace=replace)
+    return calls.load(
+        stack.client, files, lambda file: io.BytesIO(files[file]), "Monday's data", replace=replace
+    )
 
 
 def edited(content, path, statement):
@@ -198,8 +201,28 @@ def test_one_bad_store_changes_no_service(running, backup, tmp_path, spoil, word
         with pytest.raises(ConflictError, match=f"(?:{words}).*Nothing was changed") as caught:
             load(stack, backup)
         assert "transit" not in str(caught.value)
+        assert not calls.describe(stack.client).unfinished
         write(stack.engines["archive"], number=2, text="still writable")
         assert [row[1] for row in rows(stack.engines["archive"])] == ["mine", "still writable"]
+
+
+def test_a_load_that_only_some_commit_is_known_until_it_is_repeated(running, backup, monkeypatch):
+    def problems(stack):
+        return list(stack.client.status("index").GetStatus(GetStatusRequest()).problems)
+
+    commit = calls._commit
+    with running() as stack, monkeypatch.context() as dying:
+        dying.setattr(calls, "_commit", lambda every, origin: commit(every[:1], origin))
+        load(stack, backup, replace=False)
+    with running() as stack:
+        assert calls.holding_data(stack.client) == ["crawler"]
+        assert problems(stack) == [calls.cut_short("Monday's data")]
+        with pytest.raises(ConflictError, match="Monday's data was cut short"):
+            load(stack, backup, replace=False)
+        load(stack, backup)
+    with running() as stack:
+        assert calls.holding_data(stack.client) == list(calls.STORING)
+        assert not problems(stack)
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
