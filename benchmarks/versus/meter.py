@@ -1,5 +1,6 @@
 """What some work costs a set of processes: CPU time, wall time, latency and memory."""
 
+import math
 import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,6 +8,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 import psutil
+
+_IDLE_SECONDS = 0.5
+_IDLE_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,17 @@ class Cost:
     """The same without mapped files."""
     latencies: Sequence[float] = field(default=(), repr=False)
     """Seconds for each call, if the items were asked for one by one."""
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(
+            self.side,
+            self.items + other.items,
+            self.cpu + other.cpu,
+            self.wall + other.wall,
+            max(self.resident, other.resident),
+            max(self.anonymous, other.anonymous),
+            (*self.latencies, *other.latencies),
+        )
 
     @property
     def cpu_each(self) -> float:
@@ -46,6 +61,8 @@ class Row:
     """The ratio that is wanted."""
     notes: Sequence[str] = ()
     """Sentences for under the table, such as what each side found."""
+    parts: Sequence["Row"] = ()
+    """The same for some of the items, such as the queries of one kind."""
 
     @property
     def ratio(self) -> float:
@@ -88,6 +105,14 @@ class Meter:
     def cost(self, items: int) -> Cost:
         held = self._resident, self._anonymous
         return Cost(self._side, items, self._cpu, self._wall, *held, tuple(self._latencies))
+
+
+def settle(processes: Iterable[psutil.Process]) -> None:
+    """Wait until they have done what they do in the background, such as merging."""
+    watched, before = list(processes), -math.inf
+    while (now := cpu_seconds(watched)) - before > _IDLE_SECONDS * _IDLE_SHARE:
+        before = now
+        time.sleep(_IDLE_SECONDS)
 
 
 def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
