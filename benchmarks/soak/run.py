@@ -1,7 +1,6 @@
 """One soak: strike with each fault once all have recovered from the last, and then audit."""
 
 import random
-import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -29,7 +28,7 @@ def soak(stack: Stack, faults: Sequence[Fault], seed: int) -> Result:
         try:
             journal.episodes[0].await_recovery()
             for number, fault in enumerate(faults, 1):
-                time.sleep(chance.random())  # or it would always strike just after an answer
+                traffic.await_push(chance.random())  # a write under way has the most to lose
                 episode = journal.begin(fault.name, may_stop_searches=fault.may_stop_searches)
                 fault.strike(episode)
                 episode.await_recovery()

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import statistics
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +13,7 @@ from functools import partial
 import httpx
 
 from benchmarks.cluster.stack import Stack
-from benchmarks.soak.journal import OK, WRONG, Caller, Journal, wait_out
+from benchmarks.soak.journal import OK, STUCK_SECONDS, WRONG, Caller, Journal, wait_out
 from benchmarks.soak.notices import REVISED, Notice
 from benchmarks.soak.site import Site, serving_site
 from xunlu.client import DEFAULT_DEADLINE, Client
@@ -45,6 +46,14 @@ class Traffic:
         self._counting = threading.Lock()
         self._ending, self._abandoned = threading.Event(), threading.Event()
         self._running: dict[Caller, Future[None]] = {}
+        self._pushing = threading.Event()
+        self._push_seconds: list[float] = []
+
+    def await_push(self, share: float) -> None:
+        """Return when the next push has run for this share of the time that one usually takes."""
+        self._pushing.clear()
+        self._pushing.wait(STUCK_SECONDS)
+        time.sleep(share * statistics.median(self._push_seconds))
 
     def finish(self) -> None:
         """Let each caller see its present job through."""
@@ -123,7 +132,10 @@ class Traffic:
         """Only the first has an id, so Xunlu itself must know the others when they come again."""
         documents = [Document(title=each.title, text=each.text) for each in notices]
         documents[0].id = str(notices[0].serial)
+        began = time.monotonic()
+        self._pushing.set()
         response = self._client.crawler.PushDocuments(PushDocumentsRequest(documents=documents))
+        self._push_seconds.append(time.monotonic() - began)
         for outcome in response.outcomes:
             if outcome.HasField("refusal"):
                 raise WrongAnswerError(f"A sound notice was refused: {outcome.refusal.message}")
