@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from index_svc import matches
+from index_svc.engines import EVERYTHING
 from index_svc.footprint import affected_places, places_of
 from index_svc.marks import clusters
 from xunlu.periods import in_force
@@ -189,6 +190,18 @@ def test_time_box_effect_and_road_meet_in_one_impact(index, stored, when, box, e
     assert_finds_what_meets(index, stored, wanted)
 
 
+@settings(max_examples=60)
+@given(SEARCHES, st.none() | TIMES)
+def test_the_hull_loses_no_match_and_no_count(index, asked, published):
+    asked.filter.MergeFrom(Filter(published=published))
+    asked.facets.extend(CHOICES)
+    bounded = index.search(asked)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(matches, "Bounded", lambda _: EVERYTHING)
+        unbounded = index.search(asked)
+    assert (bounded.total, bounded.breakdowns) == (unbounded.total, unbounded.breakdowns)
+
+
 @settings(max_examples=20)
 @given(BOXES)
 def test_the_box_filter_agrees_with_the_places(index, stored, box):
@@ -242,15 +255,18 @@ def test_every_match_in_view_is_on_the_map_once(index, asked, view, room, divisi
         assert on_map(part) == index.total(search.filter)
 
 
-@settings(max_examples=25)
-@given(SEARCHES, st.integers(1, 8))
-def test_the_best_do_not_depend_on_how_the_engine_is_asked(index, asked, limit):
-    def best():
+@settings(max_examples=40)
+@given(SEARCHES, st.integers(1, 8), st.sampled_from([0, 2_000]), st.sampled_from([0, 1]))
+def test_the_answer_does_not_depend_on_how_the_engine_is_asked(index, asked, limit, few, dense):
+    def answer():
         asked.page_size = limit
-        return [hit.tetrad.id for hit in index.search(asked).hits]
+        response = index.search(asked)
+        return response.total, [hit.tetrad.id for hit in response.hits]
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("index_svc.ranking.RESCORED", 1)
-        named = best()
-        patch.setattr(matches, "_FEW", 0)
-        assert best() == named
+        at_once = answer()
+        patch.setattr(matches, "_LEADERS", 2)
+        patch.setattr(matches, "_FEW", few)
+        patch.setattr("index_svc.engines.tantivy._DENSE", dense)
+        assert answer() == at_once
