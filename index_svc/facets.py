@@ -6,11 +6,11 @@ import time
 import numpy as np
 
 from index_svc.columns import windows
-from index_svc.columns.layout import NONE, Key
+from index_svc.columns.layout import NONE, ROW, Key
 from index_svc.columns.table import Array
 from index_svc.filters import DAYS_AHEAD, TIME
 from index_svc.matches import Matches, Tries
-from index_svc.reposts.folding import count_notices
+from index_svc.reposts.folding import Counts, count_notices
 from xunlu.errors import InvalidInputError
 from xunlu.periods import DAY, DAY_ZERO
 from xunlu.v1 import index_pb2 as pb
@@ -43,24 +43,27 @@ def keyed(key: Key, tries: Tries, limit: int | None = None) -> list[pb.Count]:
     """The greatest counts of one kind of key, greatest first."""
     columns = tries.matches.columns
     table, words = columns.keys[key], columns.vocabulary.words
-    labels = np.full(len(words), NONE)
+    labels = np.empty(len(words), ROW)  # by code; only those of the matches are ever touched
 
-    def count(matches: Matches) -> Array:
+    def count(matches: Matches) -> Counts:
         selection = matches.without(key)
         rows = table.of(selection.parts if key.of_parts else selection.slots)
-        owners, codes, offered = (table[name][rows] for name in ("owner", "word", "label"))
-        labels[codes[offered != NONE]] = offered[offered != NONE]
+        owners, codes, offered = table["owner"][rows], table["word"][rows], table["label"][rows]
+        is_offered = offered != NONE
+        labels[codes] = NONE
+        labels[codes[is_offered]] = offered[is_offered]
         slots = columns.parts["owner"][owners] if key.of_parts else owners
-        return count_notices(columns, slots, codes, len(labels))
+        return count_notices(columns, slots, codes)
 
-    counts = tries.totals(count)
-    codes = np.flatnonzero((labels != NONE) & (counts > 0))
-    codes = codes[np.argsort(-counts[codes], kind="stable")[:limit]]
+    codes, notices = tries.totals(count)
+    order = np.argsort(-notices, kind="stable")
+    order = order[labels[codes[order]] != NONE][:limit]
+    shown = (each.tolist() for each in (codes[order], labels[codes[order]], notices[order]))
     return [
-        pb.Count(key=words[code], label=words[labels[code]], notices=counts[code])
+        pb.Count(key=words[code], label=words[label], notices=count)
         if key == Key.DISTRICT
-        else pb.Count(key=words[labels[code]], notices=counts[code])
-        for code in codes
+        else pb.Count(key=words[label], notices=count)
+        for code, label, count in zip(*shown, strict=True)
     ]
 
 
@@ -70,11 +73,11 @@ def _published(tries: Tries) -> list[pb.Count]:
     bars = _bars(published[tries.matches.selection.slots])
     starts, ends = (_seconds(each) for each in (bars, bars + 1))
 
-    def count(matches: Matches) -> Array:
+    def count(matches: Matches) -> Counts:
         slots = matches.selection.slots
         at = np.searchsorted(starts, published[slots], "right") - 1
         within = (at >= 0) & (published[slots] < ends[at])
-        return count_notices(columns, slots[within], at[within], len(bars))
+        return count_notices(columns, slots[within], at[within])
 
     return _timeline(bars, tries.totals(count)) if len(bars) else []
 
@@ -97,13 +100,13 @@ def _in_force(tries: Tries) -> list[pb.Count]:
     bars = np.datetime64((start + _CHINA_OFFSET) // DAY, "D") + np.arange(DAYS_AHEAD)
     midnights, parts = _seconds(bars).tolist(), columns.windows["owner"]
 
-    def count(matches: Matches) -> Array:
+    def count(matches: Matches) -> Counts:
         rows = columns.windows.of(matches.without(TIME).parts)
         rows = windows.overlapping(columns, rows, midnights[0], midnights[-1] + DAY)
         held = [windows.open_during(columns, rows, each, each + DAY) for each in midnights]
         days = np.repeat(np.arange(DAYS_AHEAD), list(map(len, held)))
         slots = columns.parts["owner"][parts[np.concatenate(held)]]
-        return count_notices(columns, slots, days, DAYS_AHEAD)
+        return count_notices(columns, slots, days)
 
     return _timeline(bars, tries.totals(count))
 
@@ -113,5 +116,6 @@ def _seconds(bars: Array) -> Array:
     return bars.astype("datetime64[s]").astype(np.int64) - _CHINA_OFFSET
 
 
-def _timeline(bars: Array, counts: Array) -> list[pb.Count]:
-    return [pb.Count(key=str(bar), notices=count) for bar, count in zip(bars, counts, strict=True)]
+def _timeline(bars: Array, counts: Counts) -> list[pb.Count]:
+    notices = dict(zip(counts.keys.tolist(), counts.notices.tolist(), strict=True))
+    return [pb.Count(key=str(bar), notices=notices.get(at, 0)) for at, bar in enumerate(bars)]

@@ -9,7 +9,7 @@ from whoosh.query import And, Query
 from index_svc.columns.table import ALL, Array, Mask, Rows, Some, marked, within
 from index_svc.engines import EVERYTHING, Among, Bounded, Scored, Snapshot
 from index_svc.filters import Clause, Limits, Selection
-from index_svc.reposts.folding import fold_reposts
+from index_svc.reposts.folding import Counts, fold_reposts
 from xunlu.v1.index_pb2 import Filter
 
 _LEADERS = 2_000
@@ -92,9 +92,11 @@ class Tries:
         self.first = first
         self.matches = relaxed() if relaxed and not first.total else first
 
-    def totals(self, count: Callable[[Matches], Array]) -> Array:
+    def totals(self, count: Callable[[Matches], Counts]) -> Counts:
         """The totals of searches with another filter, each of which makes that choice anew."""
         counts = count(self.first)
         if self.matches is self.first:
             return counts
-        return np.where(counts, counts, count(self.matches))
+        keys, notices = map(np.append, counts, count(self.matches))
+        keys, earliest = np.unique(keys, return_index=True)
+        return Counts(keys, notices[earliest])

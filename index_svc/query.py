@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from whoosh.qparser import plugins, syntax
@@ -43,8 +44,8 @@ class Meaning:
     """A query, read. Its trees are in the nodes that engines take."""
 
     def __init__(self, text: str, segment: Segmenter) -> None:
-        root = parse(text)
-        leaves = list(_positive_leaves(root))
+        self._text, self._root = text, parse(text)
+        leaves = list(_positive_leaves(self._root))
         texts = list(dict.fromkeys(leaf.text for leaf in leaves))
         self._said = dict(zip(texts, segment(texts) if texts else [], strict=True))
         self._words = self._without_function_words(leaves)
@@ -70,10 +71,15 @@ class Meaning:
         self.terms = list(dict.fromkeys(self.terms))
         self.scoring = list(dict.fromkeys(self.scoring))
 
-        self.strict = self._whole(root, text, strict=True)
+    @cached_property
+    def strict(self) -> Query:
         """Matches tetrads with all the words."""
-        self.relaxed = self._whole(root, text, strict=False)
+        return self._whole(strict=True)
+
+    @cached_property
+    def relaxed(self) -> Query:
         """Matches tetrads with any of them. Quotes, exclusions and AND still bind."""
+        return self._whole(strict=False)
 
     def is_too_strict(self, snapshot: Snapshot) -> bool:
         """Whether it is a sentence, and a few tetrads but no more have all its words."""
@@ -109,12 +115,12 @@ class Meaning:
         lone = len(leaf.text) == 1 and bool(self._words[leaf.text])
         return _is_quoted(leaf) or lone or not any(self._said.values())
 
-    def _whole(self, root: syntax.GroupNode, text: str, strict: bool) -> Query:
-        tree = self._tree(root, strict, negated=False)
+    def _whole(self, strict: bool) -> Query:
+        tree = self._tree(self._root, strict, negated=False)
         if tree is not None:
             return tree
         # Nothing but operators and brackets must not pass for a search for everything.
-        string = fields.characters(text)
+        string = fields.characters(self._text)
         return Or(weights.strings(string, None)) if string else EVERYTHING
 
     def _tree(self, node: syntax.SyntaxNode, strict: bool, negated: bool) -> Query | None:

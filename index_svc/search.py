@@ -43,10 +43,12 @@ class Search:
 
         limits = Limits(request.filter, snapshot.columns)
         self._is_loose = not self._is_classic and meaning.is_too_strict(snapshot)
-        query = meaning.relaxed if self._is_classic or self._is_loose else meaning.strict
         find = partial(Matches, snapshot, limits=limits, scoring=meaning.scoring)
-        may_relax = meaning.terms and query is meaning.strict
-        self._tries = Tries(find(query), partial(find, meaning.relaxed) if may_relax else None)
+        if self._is_classic or self._is_loose:
+            self._tries = Tries(find(meaning.relaxed))
+        else:
+            relax = (lambda: find(meaning.relaxed)) if meaning.terms else None
+            self._tries = Tries(find(meaning.strict), relax)
         self.matches = self._tries.matches
 
     def run(self) -> pb.SearchResponse:

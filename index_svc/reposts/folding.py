@@ -1,10 +1,18 @@
 """Folding: matches narrowed to one copy of each notice, so that totals and pages need no more."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from index_svc.columns.layout import NONE
 from index_svc.columns.snapshot import Columns
 from index_svc.columns.table import Array, Rows, firsts
+
+
+class Counts(NamedTuple):
+    keys: Array
+    """Those that some notice has, ascending."""
+    notices: Array
 
 
 def fold_reposts(columns: Columns, slots: Rows) -> Rows:
@@ -15,10 +23,13 @@ def fold_reposts(columns: Columns, slots: Rows) -> Rows:
     return np.delete(slots, slots.searchsorted(younger)) if len(younger) else slots
 
 
-def count_notices(columns: Columns, slots: Rows, keys: Array, size: int) -> Array:
-    """For each key below `size`, how many notices have it, of some pairs of slot and key."""
-    ranks, notices = columns.ranks[slots], slots.astype(np.int64)
-    copies = np.flatnonzero(ranks != NONE)
-    notices[copies] = columns.notices[ranks[copies]]
-    pairs = np.sort(notices << 32 | keys)
-    return np.bincount(pairs[firsts(pairs)] & 0xFFFFFFFF, minlength=size)
+def count_notices(columns: Columns, slots: Rows, keys: Array) -> Counts:
+    """How many notices have each key, of some pairs of slot and key."""
+    ranks, pairs = columns.ranks[slots], slots.astype(np.int64)
+    copies = ranks != NONE
+    pairs[copies] = columns.notices[ranks[copies]]
+    pairs |= keys.astype(np.int64) << 32
+    pairs.sort()
+    keys = pairs[firsts(pairs)] >> 32
+    distinct = keys[firsts(keys)]
+    return Counts(distinct, keys.searchsorted(distinct, "right") - keys.searchsorted(distinct))
