@@ -33,14 +33,14 @@ _BALANCED = {"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": 
 class Channel:
     """A gRPC channel, replaced when the names in its list come to mean other replicas."""
 
-    def __init__(self, address: str, settings: Settings, *, retries: bool) -> None:
+    def __init__(self, address: str, settings: Settings, *, retries: bool, balanced: bool) -> None:
         try:
             entries = addresses.endpoints(address)
         except ValueError as error:
             raise InvalidInputError(f"The address {address!r} {error}.") from None
         self.is_closed = False
         self._address = address
-        self._options = _options(entries, settings, retries=retries)
+        self._options = _options(entries, settings, retries=retries, balanced=balanced)
         self._credentials = None
         if settings.uses_tls:
             from xunlu import tls  # a start without TLS does not pay for the import
@@ -83,7 +83,7 @@ class Channel:
 
 
 def _options(
-    entries: list[addresses.Endpoint], settings: Settings, *, retries: bool
+    entries: list[addresses.Endpoint], settings: Settings, *, retries: bool, balanced: bool
 ) -> list[tuple[str, Any]]:
     first = entries[0]
     config: dict[str, Any] = {
@@ -100,7 +100,7 @@ def _options(
         named = first._replace(host=settings.tls_server_name)
         options["grpc.default_authority"] = str(named)
     if len(entries) > 1 or first.is_named or not is_loopback(first.host):
-        config |= _BALANCED
+        config |= _BALANCED if balanced else {}
         options |= {
             "grpc.keepalive_time_ms": int(PING_SECONDS * 1000),
             "grpc.keepalive_timeout_ms": int(PING_SECONDS * 1000),

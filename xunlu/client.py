@@ -59,12 +59,16 @@ class Client:
         deadline: float = DEFAULT_DEADLINE,
         *,
         retries: bool = True,
+        balanced: bool = True,
         settings: Settings | None = None,
     ):
-        """`settings` give the token and TLS. Without `retries`, no call waits for a restart."""
+        """`settings` give the token and TLS. Without `retries`, no call waits for a restart.
+
+        Unless it is `balanced`, it also calls a replica that asks to be passed over.
+        """
         self.addresses = addresses
         self._deadline = deadline
-        self._retries = retries
+        self._retries, self._balanced = retries, balanced
         self._settings = settings or Settings()
         self._channels: dict[Service, Channel] = {}
         self._lock = threading.Lock()
@@ -83,7 +87,8 @@ class Client:
         """A new, hasty client of one of `replicas`. Its certificate must still name the service."""
         name = self._settings.tls_server_name or endpoints(self.addresses[service])[0].host
         settings = msgspec.structs.replace(self._settings, tls_server_name=name)
-        return type(self)({service: address}, deadline, retries=False, settings=settings)
+        only = {service: address}
+        return type(self)(only, deadline, retries=False, balanced=False, settings=settings)
 
     def replicas(self, service: Service) -> list[str]:
         """The address of each replica. A name is kept if it stands for one replica, or none."""
@@ -135,7 +140,9 @@ class Client:
         address, settings = self.addresses[service], self._settings
         with self._lock:
             if service not in self._channels:
-                self._channels[service] = Channel(address, settings, retries=self._retries)
+                self._channels[service] = Channel(
+                    address, settings, retries=self._retries, balanced=self._balanced
+                )
         calls = _Calls(self._channels[service], f"{service} at {address}", self._deadline, settings)
         return cast(grpc.Channel, calls)
 
@@ -191,6 +198,8 @@ class _Calls:
 
 
 def _advised(failure: str) -> str:
+    if "backend unhealthy" in failure:
+        return "Every replica is down, stopping or stuck, as on a full disk. See `xunlu status`."
     for sign, advice in _ADVICE.items():
         if re.search(f"failed to connect.*({sign})", failure):
             return f"{failure.rstrip('.')}. {advice}"

@@ -18,6 +18,7 @@ from xunlu.settings import Settings
 SERVICE_NAME = "grpc.health.v1.Health"
 MAX_WATCHES = 1000
 FAREWELL_SECONDS = 1.0
+LOOK_SECONDS = 0.25
 
 _Send = Callable[[HealthCheckResponse | None], None]
 """Blocks until the message is on its way. None ends the stream."""
@@ -26,13 +27,16 @@ _Send = Callable[[HealthCheckResponse | None], None]
 class Health:
     """A stranger's request may be huge or never come, so it gets the whole server's answer unread.
 
-    So does every watch, since balancers send no token.
+    So does every watch, since balancers send no token. They alone are told to pass over a replica
+    that is stuck: a check is a liveness probe, and a restart would not mend it.
     """
 
     def __init__(self, names: list[str], settings: Settings) -> None:
         self._names = {"", *names}
         self._settings = settings
         self._status: Any = HealthCheckResponse.SERVING
+        self._is_stuck = False
+        self._stopped = threading.Event()
         self._lock = threading.Lock()
         self._places = threading.Semaphore(MAX_WATCHES)
         self._watches: set[_Send] = set()
@@ -52,12 +56,22 @@ class Health:
             [grpc.method_handlers_generic_handler(SERVICE_NAME, handlers)]
         )
 
+    def heed(self, is_stuck: Callable[[], bool]) -> None:
+        """Keep balancers away while this holds. A retry alone may meet the same replica again."""
+
+        def look() -> None:
+            while not self._stopped.wait(LOOK_SECONDS):
+                if is_stuck() != self._is_stuck:
+                    self._is_stuck = not self._is_stuck
+                    self._end_watches()  # each balancer begins another at once
+
+        threading.Thread(target=look, name="health", daemon=True).start()
+
     def stop(self) -> None:
         """Tell the watchers to send no more calls, and end their streams."""
-        with self._lock:
-            self._status = HealthCheckResponse.NOT_SERVING
-            watches = list(self._watches)
-        wait([self._threads.submit(self._dismiss, send) for send in watches], FAREWELL_SECONDS)
+        self._status = HealthCheckResponse.NOT_SERVING
+        self._stopped.set()
+        self._end_watches()
 
     def close(self) -> None:
         self._threads.shutdown()
@@ -81,15 +95,24 @@ class Health:
                 self._watches.discard(send)
             self._places.release()
 
-        send(HealthCheckResponse(status=self._status))
+        send(told := self._news())
         with self._lock:
-            if is_serving := self._status == HealthCheckResponse.SERVING:
+            if is_current := told == self._news() and not self._stopped.is_set():
                 self._watches.add(send)
         if not context.add_callback(leave):
             leave()
-        if not is_serving:
+        if not is_current:
             self._dismiss(send)
 
+    def _news(self) -> HealthCheckResponse:
+        status = HealthCheckResponse.NOT_SERVING if self._is_stuck else self._status
+        return HealthCheckResponse(status=status)
+
+    def _end_watches(self) -> None:
+        with self._lock:
+            watches, self._watches = self._watches, set()
+        wait([self._threads.submit(self._dismiss, send) for send in watches], FAREWELL_SECONDS)
+
     def _dismiss(self, send: _Send) -> None:
-        send(HealthCheckResponse(status=self._status))
+        send(self._news())
         send(None)

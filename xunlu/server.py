@@ -49,7 +49,10 @@ def serving(
     settings: Settings,
     storage: "Storage | None" = None,
 ) -> Iterator[str]:
-    """Serve until the block ends, and yield the address. Calls under way get time to finish."""
+    """Serve until the block ends, and yield the address. Calls under way get time to finish.
+
+    A servicer may have a method `is_stuck`, which says whether another replica would do better.
+    """
     require_token(settings)
     names = [f"xunlu.v1.{service.title()}Service", status.SERVICE_NAME]
     guard = Guard(settings)
@@ -78,6 +81,8 @@ def serving(
         port = _listen(server, service, settings)
         parts.enter_context(closing(guard))
         server.start()
+        if is_stuck := getattr(servicer, "is_stuck", None):
+            condition.heed(is_stuck)
         try:
             yield settings.local_address(port)
         finally:
