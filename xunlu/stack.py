@@ -4,6 +4,7 @@ import errno
 import fcntl
 import json
 import os
+import selectors
 import socket
 import subprocess
 import sys
@@ -27,6 +28,8 @@ JOIN_SECONDS = 60.0
 """How long to wait for an earlier stack to finish stopping."""
 
 _MAX_SOCKET_PATH = 100
+_WAKE_SECONDS = 1.0
+"""A signal that comes just before a wait, or to another thread, is handled only once that ends."""
 
 
 @dataclass
@@ -47,10 +50,11 @@ class Lease:
 
     def wait(self) -> None:
         """Block for as long as the stack runs."""
-        if self._connection:
-            self._connection.recv(1)
-        else:
-            threading.Event().wait()
+        with selectors.DefaultSelector() as hanging_up:
+            if self._connection:
+                hanging_up.register(self._connection, selectors.EVENT_READ)
+            while not hanging_up.select(_WAKE_SECONDS):
+                pass
 
 
 @contextmanager
