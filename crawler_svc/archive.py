@@ -1,6 +1,5 @@
 """Every input, compressed, so that the pipeline can be replayed with no network."""
 
-import hashlib
 import sys
 import uuid
 from collections.abc import Collection, Iterable, Iterator
@@ -53,11 +52,6 @@ def unpack(packed: bytes) -> bytes:
     return zstd.decompress(packed)
 
 
-def version_of(document: Document) -> str:
-    """Changes with anything that could change the document's tetrad."""
-    return hashlib.sha256(document.SerializeToString()).hexdigest()[:24]
-
-
 class Stamp(NamedTuple):
     """What is kept under an id. The empty stamp stands for nothing."""
 
@@ -66,7 +60,7 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, item: Input) -> "Stamp":
-        return cls(version_of(item.document), item.keep_all)
+        return cls(item.version, item.keep_all)
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from crawler_svc.urls import parse_url
 from xunlu.errors import RefusedError
@@ -26,6 +27,11 @@ class Input:
     keep_all: bool = False
     refusal: Refusal | None = None
     size: int = 0
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with anything that could change the document's tetrad."""
+        return digest(self.document.SerializeToString())
 
 
 def admit(origin: str, document: Document, *, city: str = "", keep_all: bool = False) -> Input:

@@ -124,13 +124,18 @@ class Pipeline:
         patience.persist(partial(self.locate, placed))
         return results
 
-    def publish(self, results: list[Result], patience: Patience | None = None) -> list[Result]:
-        """Keep what was read, index what is wanted, and withdraw what is now left out."""
+    def publish(
+        self, results: list[Result], patience: Patience | None = None, *, lazy: bool = False
+    ) -> list[Result]:
+        """Keep what was read, index what is wanted, and withdraw what is now left out.
+
+        `lazy` tells the index that more will follow soon.
+        """
         persist = (patience or Patience(0)).persist
         if read := [result for result in results if not result.failed]:
             write = Write({result.id: Stamp.of(result.item) for result in read})
             persist(partial(self.archive.begin, write, [result.item for result in read]))
-            persist(partial(self._write, read))
+            persist(partial(self._write, read, lazy=lazy))
             persist(partial(self.conclude, write, patience))
         return _counted(results)
 
@@ -168,15 +173,16 @@ class Pipeline:
             self._withdraw([id_ for id_ in stale if id_ not in given])
             write.stamps |= dict.fromkeys(stale, Stamp()) | given
 
-    def _withdraw(self, ids: list[str]) -> int:
-        request = WithdrawTetradsRequest(ids=ids)
+    def _withdraw(self, ids: list[str], *, lazy: bool = False) -> int:
+        request = WithdrawTetradsRequest(ids=ids, lazy=lazy)
         return self._client.index.WithdrawTetrads(request).withdrawn if ids else 0
 
-    def _write(self, results: list[Result]) -> None:
+    def _write(self, results: list[Result], *, lazy: bool = False) -> None:
         latest = {result.id: result for result in results}.values()
         wanted = [result.analysis for result in latest if not result.refusal]
-        refusals = self.put([Entry(tetrad=each.tetrad, terms=each.terms) for each in wanted])
-        self._withdraw([result.id for result in latest if result.left_out])
+        entries = [Entry(tetrad=each.tetrad, terms=each.terms) for each in wanted]
+        refusals = self.put(entries, lazy=lazy)
+        self._withdraw([result.id for result in latest if result.left_out], lazy=lazy)
         for result in results:
             result.refusal = result.refusal or refusals.get(result.id)
 
@@ -215,10 +221,11 @@ class Pipeline:
                     moved.add(tetrad.id)
         return moved
 
-    def put(self, entries: list[Entry]) -> dict[str, Refusal]:
+    def put(self, entries: list[Entry], *, lazy: bool = False) -> dict[str, Refusal]:
         if not entries:
             return {}
-        refusals = self._client.index.PutTetrads(PutTetradsRequest(entries=entries)).refusals
+        request = PutTetradsRequest(entries=entries, lazy=lazy)
+        refusals = self._client.index.PutTetrads(request).refusals
         return {entries[index].tetrad.id: refusal for index, refusal in refusals.items()}
 
 

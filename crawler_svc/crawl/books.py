@@ -36,7 +36,9 @@ from xunlu.v1.document_pb2 import Refusal
 
 MAX_FAILURES = 20
 MAX_PAGES_IN_FLIGHT = 12
-"""Besides one for each site. A crash costs no more fetches than this."""
+"""Of one site, besides the one being fetched. A crash costs it no more fetches than this."""
+MAX_PAGES_AT_ONCE = 128
+"""Of all sites. Many share the fixed costs of a batch, but all are held in memory."""
 MAX_SITES_AT_ONCE = 64
 
 _REMEMBERED_OFF_SITE = 20_000
@@ -91,15 +93,15 @@ class Books:
     def take(self, busy_sites: set[str]) -> list[Entry]:
         """One URL for each idle site, within the budget."""
         frontier, taken = self.frontier, list[Entry]()
+        in_flight = Counter(entry.site for entry in frontier.taken.values())
         for site in [site for site in frontier.sites if site not in busy_sites]:
-            fetching = len(busy_sites) + len(taken)
             if (
                 frontier.requested + len(frontier.taken) >= self._plan.max_pages
-                or fetching >= MAX_SITES_AT_ONCE
-                or len(frontier.taken) >= MAX_PAGES_IN_FLIGHT + fetching
+                or len(busy_sites) + len(taken) >= MAX_SITES_AT_ONCE
+                or len(frontier.taken) >= MAX_PAGES_AT_ONCE
             ):
                 break
-            if entry := frontier.take(site):
+            if in_flight[site] <= MAX_PAGES_IN_FLIGHT and (entry := frontier.take(site)):
                 taken.append(entry)
         return taken
 

@@ -88,7 +88,8 @@ async def download(connections: Connections, agent: str, cookies: httpx.Cookies,
     try:
         request = _request(ask, agent, cookies)
         async with asyncio.timeout(MAX_SECONDS) as deadline, connections.send(request) as response:
-            if not response.is_error:  # a challenge's cookie is not handed back
+            # A challenge's cookie is not handed back.
+            if "set-cookie" in response.headers and not response.is_error:
                 if len(cookies) > MAX_COOKIES:
                     cookies.clear()
                 cookies.extract_cookies(response)

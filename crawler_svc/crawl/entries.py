@@ -13,6 +13,7 @@ from crawler_svc.crawl.focus import Focus, Kind
 from crawler_svc.crawl.tables import IS_QUEUED, KINDS, QUEUED, URLS, Fence, unfenced
 
 KEYS_PER_QUERY = 1_000
+_BEST_PER_QUERY = 8
 
 
 @dataclass(slots=True)
@@ -51,7 +52,7 @@ _DELETE = URLS.delete().where(_MINE, _NAMED)
 _BEST = (
     _ALL.where(URLS.c.kind == sa.bindparam("kind"), IS_QUEUED, ~_NAMED)
     .order_by(URLS.c.priority.desc(), URLS.c.position)
-    .limit(1)
+    .limit(_BEST_PER_QUERY)
 )
 
 
@@ -65,6 +66,7 @@ class Entries:
         self._loaded: dict[str, Entry | None] = {}
         self._changed: dict[str, Entry] = {}
         self._stored: set[str] = set()
+        self._best: dict[int, list[Entry]] = {}
         self.focus = Focus()
         self.states: Counter[str] = Counter()
         self.queued: defaultdict[str, Counter[int]] = defaultdict(Counter)
@@ -108,11 +110,13 @@ class Entries:
             if self._changed:
                 connection.execute(URLS.insert(), list(map(self._row, self._changed.values())))
         self._saved_kinds += len(kinds)
-        self._loaded, self._changed, self._stored = {}, {}, set()
+        self._loaded, self._changed, self._stored, self._best = {}, {}, set(), {}
 
     def best(self, kind: int, but: list[str]) -> Entry:
-        (entry,) = self._select(_BEST, kind=kind, keys=but)
-        return entry
+        """The first of a kind's queued URLs. The next few are held ready until the next save."""
+        ready = [entry for entry in self._best.get(kind, ()) if entry.key not in but]
+        self._best[kind] = ready = ready or self._select(_BEST, kind=kind, keys=but)
+        return ready[0]
 
     def stream(self) -> Iterator[Entry]:
         page = _ALL.where(URLS.c.key > sa.bindparam("after")).order_by(URLS.c.key)

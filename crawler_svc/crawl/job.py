@@ -29,6 +29,8 @@ from xunlu.errors import ConflictError, RefusedError
 from xunlu.v1.crawler_pb2 import Failure, Progress
 
 WATCH_SECONDS = 0.5
+MAX_READ_AT_ONCE = 16
+"""More would leave the other stages with nothing to do meanwhile."""
 OUTAGE_SECONDS = 900.0
 """How long a crawl waits for a service that is down or hung."""
 
@@ -51,9 +53,10 @@ class Job:
         self._patience = Patience(OUTAGE_SECONDS)
         self._reader = Reader(plan, pipeline, ledger, self._patience)
         # A stage has its own thread, so one that waits for a service holds up no other crawl.
-        self._reading, self._indexing, self._booking = (tracing.Threads(1) for _ in range(3))
+        self._reading, self._judging = tracing.Threads(1), tracing.Threads(1)
+        self._indexing, self._booking = tracing.Threads(1), tracing.Threads(1)
         self._busy_sites: set[str] = set()
-        self._in_flight = self._withdrawn = 0
+        self._in_flight = self._unread = self._withdrawn = 0
         self._last = Progress()
         self._changed = asyncio.Event()
         self._to_read: asyncio.Queue[Reading] = asyncio.Queue()
@@ -83,7 +86,8 @@ class Job:
             raise group.exceptions[0] from None
         finally:
             self._patience.end()
-            self._reading.shutdown(wait=False)
+            for reader in (self._reading, self._judging):
+                reader.shutdown(wait=False)
             for writer in (self._indexing, self._booking):  # no write may outlast the run
                 await asyncio.to_thread(writer.shutdown)
 
@@ -113,41 +117,55 @@ class Job:
         """Keep one fetch going for each site, until the frontier or the page budget runs out."""
         while True:
             self._changed.clear()
-            for entry in await self._book(partial(self._books.take, set(self._busy_sites))):
-                self._busy_sites.add(entry.site)
+            for reading in await self._book(partial(self._begin, set(self._busy_sites))):
+                self._busy_sites.add(reading.entry.site)
                 self._in_flight += 1
-                tasks.create_task(self._visit(entry))
+                tasks.create_task(self._visit(reading))
             if not (self._in_flight or self._changed.is_set()):
                 return
             await self._changed.wait()
 
-    async def _visit(self, entry: Entry) -> None:
-        self._to_read.put_nowait(await self._fetch(entry))
-        self._busy_sites.remove(entry.site)
+    def _begin(self, busy_sites: set[str]) -> list[Reading]:
+        return list(map(self._reader.begin, self._books.take(busy_sites)))
+
+    async def _visit(self, reading: Reading) -> None:
+        await self._fetch(reading)
+        self._unread += 1
+        self._to_read.put_nowait(reading)
+        self._busy_sites.remove(reading.entry.site)
         self._changed.set()
 
-    async def _fetch(self, entry: Entry) -> Reading:
-        reading, validators = await self._book(partial(self._reader.begin, entry))
+    async def _fetch(self, reading: Reading) -> None:
+        entry = reading.entry
         url = parse_url(entry.url)
         try:
-            reading.page = await self._fetcher.fetch(url, validators, entry.lead.post)
+            reading.page = await self._fetcher.fetch(url, reading.validators, entry.lead.post)
         except RefusedError as error:
             reading.refusal = error.refusal
             if isinstance(error, SiteDownError):
                 await self._book(partial(self._books.site_down, entry, error.refusal))
-        return reading
 
     async def _read(self) -> None:
         """Read whatever has arrived: single pages on a slow site, batches on fast ones."""
         while True:
-            read = partial(self._reader.read, await _drain(self._to_read))
-            self._to_index.put_nowait(await _on(self._reading, read))
+            analyse = partial(self._reader.analyse, await _drain(self._to_read, MAX_READ_AT_ONCE))
+            self._to_index.put_nowait(await _on(self._reading, analyse))
+
+    async def _gather(self) -> list[Reading]:
+        """A write costs much the same for few pages as for many, so take those about to come."""
+        readings: list[Reading] = []
+        while not readings or (self._unread and 2 * len(readings) < self._in_flight):
+            judge = partial(self._reader.judge, await self._to_index.get())
+            readings += (judged := await _on(self._judging, judge))
+            self._unread -= len(judged)
+        return readings
 
     async def _index(self) -> None:
         while True:
-            readings = [reading for batch in await _drain(self._to_index) for reading in batch]
+            readings = await self._gather()
             if results := [reading.result for reading in readings if reading.result]:
-                await self._write(self._pipeline.publish, results)
+                more_follow = self._in_flight > len(readings)
+                await self._write(partial(self._pipeline.publish, lazy=more_follow), results)
             failures = await self._book(partial(self._books.settle, readings))
             self._tell(await self._book(self._books.progress), failures)
             self._in_flight -= len(readings)
@@ -174,8 +192,9 @@ class Job:
         home = parse_url("/", gone.url)
         nearest = min(known, key=lambda each: (each.depth, each.lead.way != "seed"), default=None)
         lead = nearest.lead if nearest else Lead(home.key, home.text, home.site)
-        reading = await self._fetch(Entry(lead, lead.key, lead.site, "", 0))
-        await _on(self._reading, partial(self._reader.read, [reading]))
+        entry = Entry(lead, lead.key, lead.site, "", 0)
+        await self._fetch(reading := await self._book(partial(self._reader.begin, entry)))
+        await _on(self._reading, lambda: self._reader.judge(self._reader.analyse([reading])))
         outcome, leads_on = reading.record.outcome, any(not x.excluded for x in reading.leads)
         return outcome == INDEXED or (outcome in READ_WELL and leads_on)
 
@@ -210,5 +229,5 @@ async def _on(thread: ThreadPoolExecutor, work: Callable[[], _T]) -> _T:
     return await asyncio.wrap_future(thread.submit(work))
 
 
-async def _drain(queue: asyncio.Queue[_T]) -> list[_T]:
-    return [await queue.get(), *(queue.get_nowait() for _ in range(queue.qsize()))]
+async def _drain(queue: asyncio.Queue[_T], most: int) -> list[_T]:
+    return [await queue.get(), *(queue.get_nowait() for _ in range(min(queue.qsize(), most - 1)))]

@@ -6,7 +6,7 @@ from functools import partial
 
 import msgspec
 
-from crawler_svc.archive import pack, unpack, version_of
+from crawler_svc.archive import pack, unpack
 from crawler_svc.crawl import discovery
 from crawler_svc.crawl.discovery import Lead
 from crawler_svc.crawl.entries import Entry
@@ -50,9 +50,12 @@ class Reading:
     entry: Entry
     record: Record
     """That of the page, which after a redirect is not the entry's."""
+    validators: Validators | None = None
+    """Set if the request may be conditional."""
     page: Page | None = None
     refusal: Refusal | None = None
     redirect: Record | None = None
+    analysed: Result | None = None
     result: Result | None = None
     """What to publish, if anything."""
     leads: list[Lead] = field(default_factory=list)
@@ -77,14 +80,15 @@ class Reader:
         self._patience = patience
         self._options = digest(repr([plan.city, plan.endpoints]))
 
-    def begin(self, entry: Entry) -> tuple[Reading, Validators | None]:
+    def begin(self, entry: Entry) -> Reading:
         """A request is conditional only if "not modified" would leave nothing to fetch."""
         record = self._record(entry.lead, entry)
         validators = Validators(record.etag, record.last_modified)
         usable = any(validators) and record.outcome != REDIRECT and self._is_kept(record)
-        return Reading(entry, record), validators if usable else None
+        return Reading(entry, record, validators if usable else None)
 
-    def read(self, readings: list[Reading]) -> list[Reading]:
+    def analyse(self, readings: list[Reading]) -> list[Reading]:
+        """The first half of reading, which mostly waits for other services."""
         wanted = [(each, item) for each in readings if (item := self._prepare(each))]
         results = [
             result
@@ -92,7 +96,15 @@ class Reader:
             for result in self._pipeline.read(batch, links=True, patience=self._patience)
         ]
         for (reading, _), result in zip(wanted, results, strict=True):
-            self._judge(reading, result)
+            reading.analysed = result
+        return readings
+
+    def judge(self, readings: list[Reading]) -> list[Reading]:
+        """The second half, which mostly looks for leads."""
+        for reading in readings:
+            if reading.analysed:
+                self._judge(reading, reading.analysed)
+            reading.page = None  # it is large, and many wait to be indexed
         return readings
 
     def _record(self, lead: Lead, entry: Entry) -> Record:
@@ -129,7 +141,7 @@ class Reader:
             lead = lead._replace(key=page.url.key, url=page.url.text, site=page.url.site)
             reading.record = self._record(lead, reading.entry)
         item = None if page.media == "data" else self._input(page, lead)
-        version = version_of(item.document) if item else digest(page.text)
+        version = item.version if item else digest(page.text)
         if version == reading.record.version and self._is_kept(reading.record):
             reading.record.etag, reading.record.last_modified = page.validators
             return self._repeat(reading)
@@ -198,7 +210,7 @@ class Reader:
             score, threshold = analysis.relevance.score, analysis.relevance.threshold
             message += f" It scores {score:.3f}, and the threshold is {threshold:.3f}."
         reading.result = result
-        self._accept(reading, outcome, message, version_of(result.item.document))
+        self._accept(reading, outcome, message, result.item.version)
         tetrad, gist = analysis.tetrad, digest(f"{topic.title}\n{topic.text}")
         if gist != record.gist:
             published = 0 if record.gist else tetrad.context.published.seconds

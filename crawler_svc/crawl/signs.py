@@ -86,7 +86,7 @@ class _Face(NamedTuple):
 
 
 def read(html: str) -> Sign:
-    if html.count("<") > MAX_TAGS or not _is_short(html):
+    if not _is_short(html) or html.count("<") > MAX_TAGS:
         return Sign()
     tree = LexborHTMLParser(html)
     scripts = [script.text() for script in tree.css("script")]
@@ -125,22 +125,24 @@ def _face(tree: LexborHTMLParser, scripts: list[str]) -> _Face:
     # Hidden text is no sign, but it may be a notice that a script reveals.
     has_prose = any(_PROSE.search(line) and not _is_about_the_site(line) for line in all_lines)
     has_prose |= sum(bool(_PROSE.search(link)) for link in links) >= MIN_LIST_HEADLINES
+    parts = [part.rstrip("!.。") for part in _TITLE_BREAK.split(title) if part]
+    if has_prose:  # only its title can then be a sign
+        return _Face(parts, [], has_prose, is_bare=False)
     for hidden in reversed(tree.css(_HIDDEN)):
         hidden.decompose()
     alerts = [_plain(found[1]) for script in scripts if (found := _ALERT.match(script))]
     is_bare = len(links) <= MAX_BARE_LINKS and sum(map(len, all_lines)) <= MAX_BARE_CHARACTERS
-    parts = [part.rstrip("!.。") for part in _TITLE_BREAK.split(title) if part]
     return _Face(parts, _lines(tree) + alerts, has_prose, is_bare)
 
 
 def _lines(tree: LexborHTMLParser) -> list[str]:
     tree.unwrap_tags(_INLINE)
     tree.merge_text_nodes()
-    return [line for text in tree.text(separator="\0").split("\0") if (line := _plain(text))]
+    return list(filter(None, _plain(tree.text(separator="\0")).split("\0")))
 
 
 def _plain(text: str) -> str:
-    return "".join(fold(text).lower().split())
+    return "".join(fold("".join(text.split())).lower().split())
 
 
 def _is_about_the_site(line: str) -> bool:

@@ -98,6 +98,21 @@ def test_false_leads(visit, html):
     assert visit(html)[0] == []
 
 
+@pytest.mark.parametrize(
+    ("sentence", "link", "found"),
+    [
+        ("剧团昨晚上演新编戏曲，观众反响热烈。", "市剧团新编戏曲昨晚首演", ["/1.html"]),
+        ("剧团昨晚上演新编戏曲，观众反响热烈。", "文化动态", ["/1.html", "/2.html"]),
+        ("解放东路封闭施工，请过往车辆绕行。", T, ["/1.html", "/2.html"]),
+    ],
+)
+def test_only_an_article_on_another_subject_has_its_scripts_left(visit, sentence, link, found):
+    article = f"<h1>{sentence[:-1]}</h1><p>发布时间：2026-03-02</p><p>{sentence * 6}</p>"
+    links = '<a href="/1.html">更多</a>' + script(f"add('{T}', '/2.html')")
+    lead = Lead("", f"{HOME}/news/7.html", "a.example", title=link)
+    assert paths(visit(article + links, lead)[0]) == found
+
+
 def test_queries_are_in_the_pages_encoding_and_adverts_are_left(visit):
     html = (
         '<a href="?area=七星">七星</a><div class="ad"><a href="/x">全场五折优惠不容错过</a></div>'

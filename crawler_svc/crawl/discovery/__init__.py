@@ -14,6 +14,7 @@ from crawler_svc.crawl.discovery.lead import NOISE, Clue, Found, Lead
 from crawler_svc.crawl.discovery.markup import Markup
 from crawler_svc.crawl.discovery.scripts import handler_target
 from crawler_svc.crawl.discovery.series import Series
+from crawler_svc.crawl.discovery.shapes import MIN_HEADLINE_CHARS
 from crawler_svc.crawl.discovery.tags import anchors
 from crawler_svc.crawl.page import Page
 from crawler_svc.crawl.plan import Plan
@@ -29,6 +30,7 @@ __all__ = ["NOISE", "Found", "Lead", "first_leads", "leads", "needs_browser"]
 Score = Callable[[list[str]], Sequence[float]]
 _Sieve = Callable[[str], bool]
 
+_MIN_ARTICLE_SENTENCES = 5
 _UNSCORED = -2.0
 """Below any cosine."""
 
@@ -61,7 +63,10 @@ def leads(
 
     if page.media == "html" and not is_mislabelled(page, lead):
         base = _target(analysis.base if analysis else "", page.url.text) or page.url
-        clues = _page_clues(page, analysis, series, base, is_near)
+        if analysis and _is_other_news(lead, analysis):
+            clues = list(_shown(page, analysis, is_near))
+        else:
+            clues = _page_clues(page, analysis, series, base, is_near)
     else:
         analysis = None
         base = _target(series.base, page.url.text) or page.url
@@ -71,6 +76,19 @@ def leads(
     found = _resolved((as_attachment(clue, analysis) for clue in clues), base, page.encoding, scope)
     off_site.update(each.url for each in found if each.excluded == OFF_SITE)
     return Found(_scored([each for each in found if each.excluded != OFF_SITE], score), off_site)
+
+
+def _is_other_news(lead: Lead, analysis: Analysis) -> bool:
+    """Whether it is surely an article, and on another subject. Its scripts then hold no list
+    worth reading, only advertisements, comments and more of its kind."""
+    tetrad = analysis.tetrad
+    return (
+        lead.way in ("anchor", "inline", "feed")
+        and len(lead.title) >= MIN_HEADLINE_CHARS
+        and not (analysis.on_topic or analysis.list_page or lead.series)
+        and tetrad.context.HasField("published")
+        and tetrad.topic.text.count("。") >= _MIN_ARTICLE_SENTENCES
+    )
 
 
 def _page_clues(
