@@ -14,7 +14,6 @@ from benchmarks.soak.faults import schedule
 from benchmarks.soak.installation import cluster, single
 from benchmarks.soak.run import soak
 from benchmarks.soak.table import table
-from benchmarks.soak.traffic import NOTICES_A_LIST
 
 _INSTALLATIONS = {"cluster": cluster, "single": single}
 
@@ -37,8 +36,8 @@ def main(stores: str, kills: int, seed: int, disks: bool) -> None:
         result = soak(installation.stack, schedule(installation, kills, seed), seed)
         logs = _keep_logs(installation.stack) if result.broken else None
     click.echo("\n".join(table(result.episodes)))
-    crawled = result.lists * NOTICES_A_LIST
-    click.echo(f"\nAcknowledged: {crawled:,} notices crawled, {result.notices - crawled:,} pushed.")
+    counts = ", ".join(f"{count:,} {how}" for how, count in result.notices.items())
+    click.echo(f"\nNotices acknowledged: {counts}.")
     if not disks:
         click.echo("No disk was filled.")
     for sentence in result.broken:

@@ -4,18 +4,20 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from benchmarks.cluster.disk import Disk
 from benchmarks.cluster.opensearch import OpenSearch
 from benchmarks.cluster.postgres import Postgres
-from benchmarks.cluster.stack import Replica
+from benchmarks.cluster.stack import Replica, Stack
 from benchmarks.overload import Flood, sending
 from benchmarks.soak.installation import Installation
 from benchmarks.soak.journal import OK, Call, Caller, Episode, wait_out
+from xunlu.errors import UnavailableError
 from xunlu.settings import SERVICES, Service
-from xunlu.v1.index_pb2 import SearchRequest
+from xunlu.v1.index_pb2 import GetIndexStatsRequest, SearchRequest
 
 KILLS_A_ROUND = 25
 """Every other fault strikes once for so many kills of services."""
@@ -59,7 +61,7 @@ def _others(installation: Installation, turn: int) -> Iterator[Fault]:
         yield Fault("PostgreSQL restarts", lambda _: postgres.restart(), may_stop_searches=True)
         yield Fault("PostgreSQL crashes", partial(_crash, postgres), may_stop_searches=True)
     for owner, disk in installation.disks.items():
-        yield Fault(f"Full disk: {owner}", partial(_fill, disk, postgres))
+        yield Fault(f"Full disk: {owner}", partial(_fill, disk, installation))
 
 
 def _kill(replicas: Sequence[Replica], episode: Episode) -> None:
@@ -84,10 +86,14 @@ def _crash(postgres: Postgres, episode: Episode) -> None:
     postgres.start()
 
 
-def _fill(disk: Disk, postgres: Postgres | None, episode: Episode) -> None:
+def _fill(disk: Disk, installation: Installation, episode: Episode) -> None:
+    """It stays full until a push has failed, or an index replica reports that it cannot write."""
+    postgres = installation.postgres
+
     def unfelt() -> str:
         disk.fill()  # again, since a store frees room as it works
-        return "" if any(call.outcome != OK for call in episode.of("push")) else "no push failed"
+        has_failed = any(call.outcome != OK for call in episode.of("push"))
+        return "" if has_failed or _has_fault(installation.stack) else "no write failed"
 
     try:
         wait_out(unfelt)
@@ -98,6 +104,12 @@ def _fill(disk: Disk, postgres: Postgres | None, episode: Episode) -> None:
         disk.free()
     if postgres:
         postgres.start()
+
+
+def _has_fault(stack: Stack) -> bool:
+    with suppress(UnavailableError), stack.client(index=stack["index"][0]) as client:
+        return bool(client.index.GetIndexStats(GetIndexStatsRequest()).fault)
+    return False
 
 
 def _flood(replica: Replica, episode: Episode) -> None:

@@ -29,13 +29,13 @@ def check_calls(episode: Episode) -> Iterator[str]:
         yield f"{episode.fault}: it should meet {OverloadedError.status} alone, not {flood}."
 
 
-def check_stores(stack: Stack, promised: Set[Notice], lists: int) -> Iterator[str]:
+def check_stores(stack: Stack, promised: Set[Notice], archived: int) -> Iterator[str]:
     """Every store holds each acknowledged notice once, in its last edition, and no other."""
     with stack.client() as client:
         yield from _compare("The source database", _stored(client), promised)
         stats = client.crawler.GetCrawlerStats(GetCrawlerStatsRequest())
-    if stats.documents != (expected := len(promised) + lists):
-        yield f"The archive holds {stats.documents} documents, not {expected}."
+    if stats.documents != archived:
+        yield f"The archive holds {stats.documents} documents, not {archived}."
     if stats.queued:
         yield f"The frontier still holds {stats.queued} URLs."
     for number, replica in enumerate(stack["index"], 1):

@@ -11,14 +11,14 @@ from benchmarks.soak.faults import Fault
 from benchmarks.soak.journal import Episode, Journal, StuckError
 from benchmarks.soak.promises import check_calls, check_processes, check_stores
 from benchmarks.soak.table import outcomes
-from benchmarks.soak.traffic import running_traffic
+from benchmarks.soak.traffic import NOTICES_A_LIST, running_traffic
 from xunlu.errors import XunluError
 
 
 class Result(NamedTuple):
     episodes: list[Episode]
-    notices: int
-    lists: int
+    notices: dict[str, int]
+    """How many were promised, by how they came."""
     broken: list[str]
 
 
@@ -37,8 +37,11 @@ def soak(stack: Stack, faults: Sequence[Fault], seed: int) -> Result:
                 broken += check_processes(stack)
             journal.begin("None", may_stop_searches=False)
             traffic.finish()
-            broken += check_stores(stack, traffic.promised, traffic.lists)
+            archived = len(traffic.promised) - traffic.loaded + traffic.lists
+            broken += check_stores(stack, traffic.promised, archived)
         except (StuckError, XunluError) as error:
             broken += [f"{journal.episodes[-1].fault}: {error}.", *check_processes(stack)]
     broken += (sentence for episode in journal.episodes for sentence in check_calls(episode))
-    return Result(journal.episodes, len(traffic.promised), traffic.lists, [*dict.fromkeys(broken)])
+    notices = {"crawled": traffic.lists * NOTICES_A_LIST, "loaded": traffic.loaded}
+    notices["pushed"] = len(traffic.promised) - sum(notices.values())
+    return Result(journal.episodes, notices, [*dict.fromkeys(broken)])

@@ -7,7 +7,7 @@ from benchmarks.soak.journal import OK, Call, Episode
 
 
 def table(episodes: Sequence[Episode]) -> Iterator[str]:
-    yield "| Fault | Times | Searches | Slowest, s | Pushes | Recovery, s |"
+    yield "| Fault | Times | Searches | Slowest, s | Writes | Recovery, s |"
     yield "|---|---|---|---|---|---|"
     for fault in sorted({episode.fault for episode in episodes}, key=str.lower):
         same = [episode for episode in episodes if episode.fault == fault]

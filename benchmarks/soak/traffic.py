@@ -20,11 +20,15 @@ from xunlu.client import DEFAULT_DEADLINE, Client
 from xunlu.errors import UnavailableError, XunluError
 from xunlu.v1.crawler_pb2 import CrawlRequest, ForgetDocumentsRequest, PushDocumentsRequest
 from xunlu.v1.document_pb2 import Document
-from xunlu.v1.index_pb2 import SearchRequest
+from xunlu.v1.index_pb2 import Entry, PutTetradsRequest, SearchRequest
+from xunlu.v1.nlp_pb2 import AnalyzeRequest
 
+SEARCHERS = 2
+"""They share a channel, so a retry may meet the same replica again."""
 CRAWLS = 2
 SITES_A_CRAWL = 2
 NOTICES_A_LIST = 10
+NOTICES_A_LOAD = 2
 PAUSE_SECONDS = {"search": 0.2, "push": 0.5, "crawl": 0.5}
 
 
@@ -38,6 +42,8 @@ class Traffic:
         """What must be searchable, by the calls that have been acknowledged."""
         self.lists = 0
         """How many list pages have been crawled."""
+        self.loaded = 0
+        """How many notices went straight to the index, and so are not in the archive."""
         self._client, self._journal = client, journal
         self._chance = random.Random(seed)
         self._serials = itertools.count(1)
@@ -71,11 +77,13 @@ class Traffic:
             browser = held.enter_context(httpx.Client(trust_env=False, timeout=DEFAULT_DEADLINE))
             jobs: dict[Caller, Callable[[Caller], None]] = {
                 Caller("push", "the pusher"): self._push,
-                Caller("search", "a client's search"): partial(self._look_up, self._search),
+                Caller("push", "the loader"): self._load,
                 Caller("search", "the page's search"): partial(
                     self._look_up, partial(self._read_feed, browser, pages)
                 ),
             }
+            for number in range(1, SEARCHERS + 1):
+                jobs[Caller("search", f"searcher {number}")] = partial(self._look_up, self._search)
             for number in range(1, CRAWLS + 1):
                 sites = [held.enter_context(serving_site()) for _ in range(SITES_A_CRAWL)]
                 jobs[Caller("crawl", f"crawl {number}")] = partial(self._crawl, sites)
@@ -139,6 +147,22 @@ class Traffic:
         for outcome in response.outcomes:
             if outcome.HasField("refusal"):
                 raise WrongAnswerError(f"A sound notice was refused: {outcome.refusal.message}")
+
+    def _load(self, caller: Caller) -> None:
+        """Only the audit seeks these: on a disk that fills at once, search may lag lazy writes."""
+        notices = self._new(NOTICES_A_LOAD)
+        documents = [Document(title=each.title, text=each.text) for each in notices]
+
+        def put() -> None:
+            read = self._client.nlp.Analyze(AnalyzeRequest(documents=documents, with_terms=True))
+            entries = [Entry(tetrad=each.tetrad, terms=each.terms) for each in read.analyses]
+            for entry, notice in zip(entries, notices, strict=True):
+                entry.tetrad.id = str(notice.serial)
+            self._client.index.PutTetrads(PutTetradsRequest(entries=entries, lazy=True))
+
+        self._insist(caller, put)
+        self.promised.update(notices)
+        self.loaded += len(notices)
 
     def _crawl(self, sites: Sequence[Site], caller: Caller) -> None:
         """Each step forward counts as a call, so that a crawl is seen to recover before it ends."""
