@@ -3,7 +3,7 @@ BIN := .venv/bin
 STUBS ?= .
 OPENSEARCH_HOME ?= .venv/opensearch/libexec/opensearch
 
-.PHONY: install demo test test-cluster check peers protos freeze-protos constraints
+.PHONY: install demo test test-cluster check peers bench protos freeze-protos constraints
 
 install: .venv/installed
 
@@ -49,6 +49,12 @@ check: install
 peers: install
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/pip install --quiet --no-deps readability-lxml
+
+# Xunlu beside its peers: `make bench DATA=FOLDER`. See docs/performance.md.
+bench: peers $(OPENSEARCH_HOME)/bin/opensearch
+	OPENSEARCH_HOME="$(OPENSEARCH_HOME)" $(BIN)/python -m benchmarks.versus \
+		"$(or $(DATA),$(error Set DATA to the folder of measuring data. See docs/quality.md))" \
+		--chart docs/images/chart.png $(OPTIONS)
 
 protos: install
 	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -I protos protos/xunlu/v1/*.proto \

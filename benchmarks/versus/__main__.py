@@ -30,7 +30,7 @@ _COUNT = click.IntRange(min=2)
 @click.option("--small", type=_COUNT, default=100_000, help="Documents, beside Whoosh.")
 @click.option("--bulk", type=_COUNT, default=100_000, help="Documents to index in bulk.")
 @click.option("--queries", type=_COUNT, default=1_000, help="Distinct queries to measure.")
-@click.option("--warming", type=_COUNT, default=10_000, help="Other queries to ask first.")
+@click.option("--warming", type=_COUNT, default=2_000, help="Other queries to ask first.")
 @click.option("--recall-peers", is_flag=True, help="Reuse the peers' search and bulk figures.")
 @click.option("--chart", type=click.Path(dir_okay=False, path_type=Path), help="Draw it here.")
 def main(

@@ -20,6 +20,7 @@ from unittest.mock import patch
 import click
 import psutil
 
+from benchmarks.cluster.stack import XUNLU
 from benchmarks.versus.meter import Cost, Meter, Row, cpu_seconds, family, stack
 from xunlu.settings import Settings
 from xunlu.stack import connected
@@ -95,7 +96,7 @@ def xunlu(directory: str) -> Iterator[Crawler]:
 
     def crawl(seeds: list[str]) -> int:
         before = client.index.GetIndexStats(GetIndexStatsRequest()).tetrads
-        line = [Path(sys.executable).with_name("xunlu"), "crawl", *seeds, *options]
+        line = [XUNLU, "crawl", *seeds, *options]
         command = subprocess.Popen(line, env=settings.environment(), stdout=sys.stderr)
         commands.append(psutil.Process(reaping.enter_context(command).pid))
         if os.waitid(os.P_PID, command.pid, os.WEXITED | os.WNOWAIT).si_status:  # type: ignore[union-attr]

@@ -92,7 +92,7 @@ def _length(spans: list[_Span]) -> int:
 
 
 def _refilled(html: str, paragraphs: list[_Span], article: str) -> str:
-    pieces, at = [], 0
+    pieces, at = list[str](), 0
     for (start, end), text in zip(paragraphs, _shares(article, len(paragraphs)), strict=True):
         pieces += html[at:start], text
         at = end

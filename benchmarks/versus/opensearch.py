@@ -25,6 +25,8 @@ from xunlu.v1.index_pb2 import Entry
 SHIPPED_JAVA_OPTIONS = (
     "-Xms1g -Xmx1g -XX:+UseG1GC -XX:G1ReservePercent=25 -XX:InitiatingHeapOccupancyPercent=30"
 )
+WARMING_ROUNDS = 10
+"""Of the warming queries. The JVM's compiler is still busy after 10,000 searches."""
 WARMING_DOCUMENTS = 20_000
 
 _TOKENS = {"type": "text", "analyzer": "whitespace"}
@@ -157,7 +159,7 @@ def started(folder: Path) -> Iterator[OpenSearch]:
 def search(corpus: Corpus, size: int, queries: Queries) -> Run:
     build(corpus, size)
     with started(corpus.folder / f"opensearch-{size}") as peer:
-        return searches.run(peer, queries)
+        return searches.run(peer, queries._replace(warming=[*queries.warming] * WARMING_ROUNDS))
 
 
 def build(corpus: Corpus, size: int) -> None:

@@ -62,7 +62,7 @@ def request(query: Query) -> pb.SearchRequest:
     wanted = pb.Filter(box=query.box and Box(**query.box._asdict()))
     if query.day:
         wanted.in_force.start.seconds, wanted.in_force.end.seconds = query.day
-    facets = [f"FACET_{facet.upper()}" for facet in FACETS]
+    facets = [pb.Facet.Value(f"FACET_{facet.upper()}") for facet in FACETS]
     return pb.SearchRequest(query=query.text, filter=wanted, page_size=HITS, facets=facets)
 
 

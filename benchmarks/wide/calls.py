@@ -30,8 +30,12 @@ def _search(queries: Sequence[str] = QUERIES, **asked: Any) -> Step:
     )
 
 
+def _filtered(**wanted: Any) -> index.SearchRequest:
+    return index.SearchRequest(filter=index.Filter(**wanted))
+
+
 def _marks(zoom: int, **wanted: Any) -> Step:
-    request = index.ListMarksRequest(search={"filter": wanted}, view=view(zoom))
+    request = index.ListMarksRequest(search=_filtered(**wanted), view=view(zoom))
     return lambda s: s.client.index.ListMarks(request)
 
 
@@ -50,7 +54,7 @@ def _digest(**scope: Any) -> Step:
 
 
 def _export(s: Subject) -> None:
-    request = index.ExportHitsRequest(search={"filter": {"in_force": parse_interval("now")}})
+    request = index.ExportHitsRequest(search=_filtered(in_force=parse_interval("now")))
     deque(s.client.index.ExportHits(request), 0)
 
 

@@ -137,8 +137,8 @@ ACTIONS = [
     _action("the sources", _SOURCES),
     _action("open a source", _click("[data-open]"), _SOURCES, rounds=0),
     _action(
-        "why an address is missing",
-        _enter("[name=link]", "{site}none.html"),
+        "what became of an address",
+        _enter("[name=link]", "{site}0/10000.html"),
         _visit(view="sources", tool="why"),
         rounds=0,
     ),
