@@ -59,7 +59,7 @@ _NOT_TEXT = "|".join(
         rf"[a-zA-Z/!?]{ATTRIBUTES}>?",
     ]
 )
-_NEXT_TEXT = re.compile(rf"(?:\s*+<(?:{_NOT_TEXT}))*+(?P<text><?[^<]*+)", re.ASCII)
+_NEXT_TEXT = re.compile(rf"(?:\s*+<(?:{_NOT_TEXT}))*+(?P<text><?[^<]{{,2000}}+)", re.ASCII)
 _HIDDEN = (
     '[hidden], [style*="display:none" i], [style*="display: none" i], .hide, .hidden, '
     "[v-if], [v-else], [v-show], [ng-if], [ng-show]"
