@@ -12,7 +12,9 @@ _KEYS_A_STATEMENT = 10_000
 class Lookup:
     """Make it once: to build a statement costs more than to run it for a few rows."""
 
-    def __init__(self, statement: sa.Select[Any] | sa.Delete, key: sa.Column[Any]) -> None:
+    def __init__(
+        self, statement: "sa.Select[*tuple[Any, ...]] | sa.Delete", key: sa.Column[Any]
+    ) -> None:
         self._statement = statement.where(key.in_(sa.bindparam("keys", expanding=True)))
 
     def __call__(self, connection: sa.Connection, keys: Iterable[object]) -> list[Any]:

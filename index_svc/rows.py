@@ -1,15 +1,25 @@
 """An entry as a row of the source database, and back."""
 
 import hashlib
+import sys
 from typing import Any
 
-from index_svc.fields import place_terms
 from xunlu.v1.document_pb2 import Terms
 from xunlu.v1.index_pb2 import Entry
 from xunlu.v1.tetrad_pb2 import Tetrad
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
-def to_row(entry: Entry) -> dict[str, Any]:
+MOST_SHRINKING = 3
+"""Terms that would shrink more stay as they are, so that a row's size bounds its entry's."""
+_PACKED = b"\x28\xb5\x2f\xfd"
+"""How Zstandard begins, and UTF-8 cannot."""
+
+
+def to_row(entry: Entry, place_terms: str) -> dict[str, Any]:
     outline = Tetrad()
     outline.CopyFrom(entry.tetrad)
     if text := outline.topic.text:
@@ -19,19 +29,34 @@ def to_row(entry: Entry) -> dict[str, Any]:
         "wording": hashlib.sha256(f"{outline.topic.title}\n{text}".encode()).digest()[:8],
         "published": context.published.seconds if context.HasField("published") else None,
         "outline": outline.SerializeToString(),
-        "place_terms": place_terms(outline).encode(),
+        "place_terms": place_terms.encode(),
         "title_terms": entry.terms.title.encode(),
-        "text_terms": entry.terms.text.encode(),
+        "text_terms": _packed(entry.terms.text.encode()),
         "text": text.encode(),
     }
 
 
 def to_entry(row: Any) -> Entry:
-    return Entry(tetrad=to_tetrad(row), terms=Terms(title=row.title_terms, text=row.text_terms))
+    entry = Entry(terms=Terms(title=row.title_terms, text=unpacked(row.text_terms).decode()))
+    _fill(entry.tetrad, row)
+    return entry
 
 
 def to_tetrad(row: Any) -> Tetrad:
-    tetrad = Tetrad.FromString(row.outline)
-    if row.text:
-        tetrad.topic.text = row.text
+    return _fill(Tetrad(), row)
+
+
+def unpacked(terms: bytes) -> bytes:
+    return zstd.decompress(terms) if terms.startswith(_PACKED) else terms
+
+
+def _packed(terms: bytes) -> bytes:
+    packed = zstd.compress(terms, level=1)
+    return packed if len(packed) < len(terms) <= MOST_SHRINKING * len(packed) else terms
+
+
+def _fill(tetrad: Tetrad, row: Any) -> Tetrad:
+    tetrad.ParseFromString(row.outline)
+    if text := row.text:
+        tetrad.topic.text = text
     return tetrad

@@ -1,10 +1,8 @@
 """The source database: the record of tetrads, from which every engine is derived."""
 
 import copy
-import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import reduce
 from itertools import chain
 from typing import Any
 
@@ -15,7 +13,7 @@ from index_svc.history import WRITE_LOCK, History
 from index_svc.news import Item, read_news
 from index_svc.reposts import links
 from index_svc.reposts.links import Link
-from index_svc.rows import to_entry, to_tetrad
+from index_svc.rows import MOST_SHRINKING, to_entry, to_tetrad, unpacked
 from index_svc.tables import TABLES, TETRADS
 from xunlu.database import Storage, Store, begin_snapshot, take_write_lock
 from xunlu.limits import MIB
@@ -39,8 +37,11 @@ def _by_number(*columns: str) -> Any:
 def _page() -> Any:
     """The database cuts the page, since PostgreSQL would send even the rows that are not read."""
     later = _COLUMN.sequence > sa.bindparam("after")
-    sizes = map(sa.func.length, _COLUMN["outline", "text", "title_terms", "text_terms"])
-    sized = sa.select(_COLUMN.sequence, reduce(operator.add, sizes).label("size")).where(later)
+    outline, text, title, terms = map(
+        sa.func.length, _COLUMN["outline", "text", "title_terms", "text_terms"]
+    )
+    size = (outline + text + title + terms * MOST_SHRINKING).label("size")
+    sized = sa.select(_COLUMN.sequence, size).where(later)
     first = sized.order_by(_COLUMN.sequence).limit(sa.bindparam("limit")).subquery()
     total = sa.func.sum(first.c.size).over(order_by=first.c.sequence).label("total")
     totals = sa.select(first, total).subquery()
@@ -140,7 +141,7 @@ class Source:
     def terms(self, numbers: Sequence[int]) -> Iterator[tuple[int, dict[str, bytes]]]:
         """Each tetrad's terms by field, in UTF-8 and joined by spaces."""
         for number, _, title, text, places in self._live(_TERMS, numbers):
-            yield number, {"title": title, "text": text, "place": places}
+            yield number, {"title": title, "text": unpacked(text), "place": places}
 
     def news(self, since: float) -> list[Item]:
         with self._connect() as connection:
@@ -198,7 +199,11 @@ class Source:
             yield from (row for row in rows if not row.withdrawn)
 
 
-STORE = Store("tetrads", "index/tetrads.db", TABLES)
+def _allow_packing(_: sa.Connection) -> None:
+    """Format 2 may compress terms and leave out a likeness. Rows of format 1 stay as they are."""
+
+
+STORE = Store("tetrads", "index/tetrads.db", TABLES, (_allow_packing,))
 
 
 @contextmanager

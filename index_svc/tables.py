@@ -23,7 +23,7 @@ TETRADS = sa.Table(
     sa.Column("outline", sa.LargeBinary, nullable=False),  # the tetrad without its text
     sa.Column("place_terms", sa.LargeBinary, nullable=False),
     sa.Column("title_terms", sa.LargeBinary, nullable=False),
-    sa.Column("text_terms", sa.LargeBinary, nullable=False),
+    sa.Column("text_terms", sa.LargeBinary, nullable=False),  # rows.py may compress them
     sa.Column("text", sa.LargeBinary, nullable=False),
     sa.Index("ix_tetrads_news", "learned", "published"),
 )
@@ -56,7 +56,7 @@ VARIANTS = sa.Table(
     sa.Column("copies", sa.Integer, nullable=False),
     sa.Column("notice", sa.BigInteger, index=True),  # null while the notice has one copy
     sa.Column("relinked", sa.BigInteger, nullable=False, index=True),  # when `notice` last changed
-    sa.Column("likeness", sa.LargeBinary, nullable=False),
+    sa.Column("likeness", sa.LargeBinary, nullable=False),  # empty until it is first compared
 )
 FAMILIES = sa.Table(
     "families",

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 import sqlalchemy as sa
 
 from index_svc.amendments import links as amendments
+from index_svc.fields import place_terms
 from index_svc.lookup import Lookup
 from index_svc.reposts import links as reposts
 from index_svc.rows import to_row
@@ -40,7 +41,8 @@ def put(connection: sa.Connection, before: int, entries: Sequence[Entry]) -> Non
         if (old := stored.get(key)) and old.digest == digest and not old.withdrawn:
             continue
         sequence += 1
-        row = to_row(entry) | {"digest": digest, "sequence": sequence, "withdrawn": False}
+        row = to_row(entry, place_terms(entry.tetrad))
+        row |= {"digest": digest, "sequence": sequence, "withdrawn": False}
         if old:
             reworded = old.withdrawn or old.wording != row["wording"]
             changed.append(row | {"key": key, "revised": now if reworded else old.revised})

@@ -17,7 +17,8 @@ import sqlalchemy as sa
 from index_svc.lookup import Lookup
 from index_svc.reposts.differences import same_notice
 from index_svc.reposts.likeness import Likeness, read_likeness
-from index_svc.tables import COPIES, FAMILIES, VARIANTS
+from index_svc.rows import to_tetrad
+from index_svc.tables import COPIES, FAMILIES, TETRADS, VARIANTS
 from xunlu.database import insert
 from xunlu.v1.tetrad_pb2 import Tetrad
 
@@ -44,6 +45,13 @@ _RELINKED = (
     .where(VARIANTS.c.relinked.between(sa.bindparam("first"), sa.bindparam("last")))
 )
 _OF_FAMILIES = Lookup(VARIANTS.select(), VARIANTS.c.family)
+_A_COPY = (
+    sa.select(TETRADS.c.outline, TETRADS.c.text)
+    .join(COPIES, COPIES.c.number == TETRADS.c.number)
+    .where(COPIES.c.variant == sa.bindparam("variant"))
+    .limit(1)
+)
+_LIKE_NO_OTHER = Likeness("", (), "", (), "", is_report=False)
 
 
 class _Rows:
@@ -65,7 +73,7 @@ class _Rows:
 
 
 _COPIES = _Rows(COPIES, "variant", "seniority")
-_VARIANTS = _Rows(VARIANTS, "copies", "notice", "relinked")
+_VARIANTS = _Rows(VARIANTS, "copies", "notice", "relinked", "likeness")
 _FAMILIES = _Rows(FAMILIES, "variants")
 
 
@@ -80,7 +88,7 @@ class Link(NamedTuple):
 class _Variant:
     id: int
     family: int
-    likeness: bytes
+    likeness: bytes = b""
     copies: int = 0
     notice: int | None = None
     relinked: int = 0
@@ -94,9 +102,9 @@ def relink(connection: sa.Connection, changed: Mapping[int, Tetrad | None], sequ
     copies, touched = [], {}
     for number, tetrad in changed.items():
         if tetrad and (read := read_likeness(tetrad)):
-            (family, key), likeness = read
+            (family, key), _ = read
             copies.append({"number": number, "variant": key, "seniority": _seniority(tetrad)})
-            touched[key] = _Variant(key, family, msgspec.msgpack.encode(likeness))
+            touched[key] = _Variant(key, family)
             gains[key] += 1
     _COPIES.write(connection, (row.number for row in old), copies)
 
@@ -109,6 +117,12 @@ def relink(connection: sa.Connection, changed: Mapping[int, Tetrad | None], sequ
     before, after = _resize(connection, growth)
     uncrowded = [family for family in before if min(before[family], after[family]) <= CROWD]
     variants = _variants(_OF_FAMILIES(connection, uncrowded)) | touched
+
+    # Most variants are alone in their families, and their words need not be stored again.
+    for variant in variants.values():
+        if variant.copies and not variant.likeness and 1 < after[variant.family] <= CROWD:
+            variant.likeness = msgspec.msgpack.encode(_likeness(connection, variant.id))
+            touched[variant.id] = variant
 
     _assign_notices(variants.values(), after, sequence)
     altered = [one for one in variants.values() if one.id in touched or one.relinked == sequence]
@@ -130,6 +144,12 @@ def relinked(connection: sa.Connection, after: int, until: int) -> list[int]:
 def copies(connection: sa.Connection, notice: int, *, but: int, limit: int) -> Sequence[int]:
     """The numbers of a notice's other copies, oldest first."""
     return connection.scalars(_COPIES_OF, {"notice": notice, "but": but, "limit": limit}).all()
+
+
+def _likeness(connection: sa.Connection, variant: int) -> Likeness:
+    """A copy that an older release stored may have none by today's rules."""
+    read = read_likeness(to_tetrad(connection.execute(_A_COPY, {"variant": variant}).one()))
+    return read[1] if read else _LIKE_NO_OTHER
 
 
 def _assign_notices(variants: Iterable[_Variant], sizes: Mapping[int, int], sequence: int) -> None:
