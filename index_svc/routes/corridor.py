@@ -121,7 +121,7 @@ def _stretch(latitude: float) -> float:
 
 
 def _within(tree: shapely.STRtree, place: BaseGeometry, distance: float) -> bool:
-    return bool(tree.query(place, "dwithin", distance).size)
+    return bool(len(tree) and tree.query(place, "dwithin", distance).size)
 
 
 def _segments(lines: NDArray[np.object_]) -> tuple[_Points, _Points]:

@@ -42,6 +42,7 @@ class Course:
         self._client = client
         self._corridors: list[Corridor] = []
         self._road_contact = cache(self._contact_of_road)
+        self._contacts: dict[tuple[object, ...], Contact] = {}
         # Thousands of notices share a few divisions.
         self.avoids = cache(self._avoids)
         self._is_in_cities = cache(lambda code: any(city.overlaps(code) for city in self._cities))
@@ -140,6 +141,13 @@ class Course:
         return {why.GROUND_NEARBY} if contact else set()
 
     def _contact(self, place: pb.Place) -> Contact:
+        """A city's notices name the same few roads again and again."""
+        key = place.geometry, place.lon, place.lat, place.kind, place.grade
+        if key not in self._contacts:
+            self._contacts[key] = self._measure(place)
+        return self._contacts[key]
+
+    def _measure(self, place: pb.Place) -> Contact:
         shape = _shape(place)
         # A spot on an expressway may be above the route, and a stop or a bus line beside it.
         is_spot_above = place.grade == pb.GRADE_EXPRESSWAY and not shape.length

@@ -44,8 +44,9 @@ def judge(course: Course, tetrad: pb.Tetrad, start: float, end: float) -> Verdic
         is_anywhere = course.cities and not (stretches or tetrad.location.adcode)
         if is_anywhere and impact.effect and overall.sure:
             stretches = [(None, {why.GROUND_UNPLACED})]
+        is_amended = impact.amendments or impact.amends  # or all its stretches have one time
         for mention, place in stretches:
-            if time := timing(tetrad, impact, mention, start, end):
+            if time := timing(tetrad, impact, mention, start, end) if is_amended else overall:
                 grounds = place | doubts | ({time.ground} if time.ground else set())
                 if grounds & _UNKNOWNS:
                     answer = Answer.UNKNOWN
