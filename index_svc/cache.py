@@ -58,6 +58,9 @@ class Cache:
         if not (self._lock.exists() and os.path.samestat(self._lock.stat(), self._locked)):
             raise LostCacheError(f"The index's cache in {self.folder} was deleted.")
 
+    def is_nearly_full(self) -> bool:
+        return shutil.disk_usage(self.folder).free < _NEARLY_FULL
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Tell a full disk from damage, which Tantivy's errors do not."""
@@ -66,7 +69,7 @@ class Cache:
             yield
         except (OSError, ValueError) as error:
             self.check()
-            if shutil.disk_usage(self.folder).free < _NEARLY_FULL:
+            if self.is_nearly_full():
                 raise OverloadedError(
                     f"The disk of {self.folder} is full. Free some space, then try again."
                 ) from error

@@ -11,6 +11,7 @@ from index_svc import footprint
 from index_svc.index import Index
 from index_svc.news import ADDED, LATE_SECONDS, Item
 from index_svc.routes.course import Course
+from index_svc.turns import turning
 from xunlu.errors import InvalidInputError
 from xunlu.limits import MAX_FINDINGS
 from xunlu.periods import in_force, schedules
@@ -141,11 +142,16 @@ def _is_change(finding: pb.Finding, ground: int, since: datetime) -> bool:
 def _in_force(
     index: Index, scope: _Scope, start: datetime, end: datetime | None
 ) -> Iterator[tuple[Tetrad, list[int]]]:
+    """At a moment, all of them. Up to an `end`, only those that may start or end by then."""
     seen = set()
     for place in scope.filters:
         wanted = pb.Filter(in_force=interval_of(start, end))
         wanted.MergeFrom(place)
-        for tetrad in index.matching(wanted):
+        matches = index.matches(wanted)
+        slots = matches.highest("published", matches.total)
+        if end:
+            slots = turning(matches.columns, slots, start.timestamp(), end.timestamp())
+        for tetrad in index.outlines(matches, slots):
             if tetrad.id not in seen:
                 seen.add(tetrad.id)
                 every, bearing = tetrad.context.impacts, scope.bearing(tetrad) or ()

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from index_svc.cache import LostCacheError
 from index_svc.history import ReplacedError
@@ -47,6 +47,13 @@ class Follower:
             raise UnavailableError(f"{behind} {self._own.progress.fault or 'Try again.'}")
         if self._texts and not self._texts.progress.fault:
             self._texts.reaches(latest, TEXTS_WAIT_SECONDS)
+
+    def is_stuck(self) -> bool:
+        """Whether it cannot apply what is written, for a fault of its own such as a full disk."""
+        if self._own.progress.fault:
+            with suppress(XunluError):  # without the database, no other replica would do better
+                return self._source.sequence() > self._own.progress.settled
+        return False
 
     @contextmanager
     def running(self) -> Iterator[None]:

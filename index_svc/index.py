@@ -1,27 +1,27 @@
 """The index: a source database, an engine derived from it, and search over both."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Self
 
 from index_svc.admission import check_entry
+from index_svc.backlog import Backlog
 from index_svc.classic import Classic
-from index_svc.columns.layout import Key
+from index_svc.columns.table import Rows
 from index_svc.engines import EVERYTHING
-from index_svc.facets import keyed
 from index_svc.feed import Feed
 from index_svc.filters import Limits
 from index_svc.follower import Follower
 from index_svc.marks import list_marks
-from index_svc.matches import Matches, Tries
-from index_svc.query import Meaning, Segmenter
+from index_svc.matches import Matches
+from index_svc.query import Meaning
 from index_svc.replica import Replica, open_replica
 from index_svc.search import Search
+from index_svc.segmenter import Segmenter
 from index_svc.source import Source, open_source
 from xunlu.database import Storage
-from xunlu.errors import OverloadedError, RefusedError, UnavailableError
+from xunlu.errors import OverloadedError, RefusedError
 from xunlu.settings import Settings
 from xunlu.v1.document_pb2 import Refusal
 from xunlu.v1.index_pb2 import (
@@ -41,38 +41,42 @@ SHARED_EXPORTS = 3
 """Each keeps one of a replica's few connections to PostgreSQL for as long as its caller takes."""
 SHARED_WRITES = 16
 """Writes may all be held up by a frozen replica, and must then leave threads for searches."""
-LAZY_SECONDS = 1.0
-"""A commit of the engine costs as much as dozens of tetrads, so lazy writes share one so long."""
-_OUTLINES_A_READ = 100
+_FIRST_OUTLINES = 5
+_OUTLINES_A_READ = 500
 
 
 class Index:
     """Safe to share between threads."""
 
     def __init__(
-        self, source: Source, replica: Replica, segment: Segmenter, follower: Follower | None
+        self,
+        source: Source,
+        replica: Replica,
+        segment: Segmenter,
+        follower: Follower | None = None,
+        backlog: Backlog | None = None,
     ) -> None:
-        """There is a `follower` if other replicas write too."""
+        """There is a `follower` if other replicas write too, and a `backlog` if writes may wait."""
         self.source = source
         self.feed = Feed(source, replica.progress)
         self._replica = replica
         self._segment = segment
         self._follower = follower
+        self._backlog = backlog
         self._writing = threading.Lock()  # so that no replica writes faster than it can apply
         self._writes = _at_most(SHARED_WRITES, "writes") if follower else nullcontext
         self._exports = _at_most(SHARED_EXPORTS, "exports") if follower else nullcontext
-        self._lazy_until = 0.0
-        self._promised = 0
-        """The sequence number of the last write that returned before the engine had it."""
 
     def current(self) -> Self:
         """The index, once it holds what any replica has written. Ask once for each answer."""
         if self._follower:
             self._follower.wait()
-        elif self._replica.applied < self._promised:
-            with suppress(UnavailableError):  # searches go on, and the status tells the fault
-                self._replica.catch_up()
+        elif self._backlog:
+            self._backlog.clear()
         return self
+
+    def is_stuck(self) -> bool:
+        return self._follower is not None and self._follower.is_stuck()
 
     def put(self, entries: Sequence[Entry], *, lazy: bool = False) -> dict[int, Refusal]:
         """Store entries and make them searchable. Returns the refusals, by position."""
@@ -98,11 +102,10 @@ class Index:
             yield
             if self._replica.shared:
                 self._replica.shared.catch_up()
-            elif lazy and not self._follower and time.monotonic() < self._lazy_until:
-                self._promised = self.source.sequence()
-                return
-            self._replica.catch_up()
-            self._lazy_until = time.monotonic() + LAZY_SECONDS
+            if lazy and self._backlog and self._replica.is_sound():
+                self._backlog.add()
+            else:
+                self._replica.catch_up()
 
     def meaning(self, query: str) -> Meaning:
         return Meaning(query, self._segment)
@@ -137,23 +140,22 @@ class Index:
 
         With `undated`, one with an impact of no known time passes `in_force` too.
         """
-        matches = self._matches(wanted, undated)
-        numbers = matches.columns.numbers(matches.highest("published", matches.total))
-        for first in range(0, len(numbers), _OUTLINES_A_READ):
-            some = numbers[first : first + _OUTLINES_A_READ]
+        matches = self.matches(wanted, undated)
+        return self.outlines(matches, matches.highest("published", matches.total))
+
+    def outlines(self, matches: Matches, slots: Rows) -> Iterator[Tetrad]:
+        """Some of the matches, without their text. Many a caller wants only the first few."""
+        numbers, size = matches.columns.numbers(slots), _FIRST_OUTLINES
+        while some := numbers[:size]:
             outlines = dict(self.source.outlines(some))
             yield from (outlines[number] for number in some if number in outlines)
+            numbers, size = numbers[size:], min(4 * size, _OUTLINES_A_READ)
 
     def total(self, wanted: Filter) -> int:
         """How many notices meet a filter."""
-        return self._matches(wanted).total
+        return self.matches(wanted).total
 
-    def road_names(self, city: str) -> dict[str, int]:
-        """Every affected road, station and line in a city or anywhere, and how many notices."""
-        counts = keyed(Key.ROAD, Tries(self._matches(Filter(city=city))))
-        return {count.key: count.notices for count in counts}
-
-    def _matches(self, wanted: Filter, undated: bool = False) -> Matches:
+    def matches(self, wanted: Filter, undated: bool = False) -> Matches:
         with self._replica.engine.snapshot() as snapshot:
             return Matches(snapshot, EVERYTHING, Limits(wanted, snapshot.columns, undated))
 
@@ -196,6 +198,11 @@ def _at_most(limit: int, what: str) -> Callable[[], AbstractContextManager[None]
 def open_index(settings: Settings, storage: Storage, segment: Segmenter) -> Iterator[Index]:
     """Open the index. Only searches call `segment`."""
     with open_source(storage) as source, open_replica(settings, storage, source) as replica:
-        follower = Follower(replica, source)
-        with follower.running() if storage.shared or replica.shared else nullcontext():
-            yield Index(source, replica, segment, follower if storage.shared else None)
+        if storage.shared or replica.shared:
+            follower = Follower(replica, source)
+            with follower.running():
+                yield Index(source, replica, segment, follower if storage.shared else None)
+        else:
+            backlog = Backlog(replica, source)
+            with backlog.running():
+                yield Index(source, replica, segment, backlog=backlog)

@@ -1,7 +1,7 @@
 """What a query means: which tetrads match, which terms score and what is highlighted."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -19,12 +19,10 @@ from index_svc.lexicon import (
     short_form,
     spellings,
 )
+from index_svc.segmenter import Segmenter
 from index_svc.syntax import Juxtaposed, parse
 from xunlu.text import fold
 from xunlu.v1.nlp_pb2 import Word
-
-Segmenter = Callable[[Sequence[str]], Sequence[Sequence[Word]]]
-"""Cuts each of some texts into words."""
 
 PROSE_WORDS = 4
 SENTENCE_SUBJECTS = 3

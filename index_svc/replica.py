@@ -2,9 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from itertools import chain, islice
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from index_svc import fields
@@ -16,13 +16,13 @@ from index_svc.source import Source
 from xunlu.database import Storage
 from xunlu.errors import UnavailableError
 from xunlu.settings import Settings
-from xunlu.v1.index_pb2 import Change
+from xunlu.v1.index_pb2 import Entry
 
 if TYPE_CHECKING:
     from index_svc.shared_texts import SharedTexts
 
 _ROWS_A_READ = 1_000
-_CHANGES_A_COMMIT = 2_000
+_CHANGES_A_COMMIT = 20_000
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +32,8 @@ class Replica:
 
     engine: Engine
     applied: int
+    staged: int
+    """How far the engine has been written. Its next commit shows that much."""
 
     def __init__(
         self, name: str, cache: Cache, source: Source, shared: "SharedTexts | None"
@@ -56,6 +58,17 @@ class Replica:
             self._cache.check()
             self._apply(self._source)
 
+    def stage(self) -> None:
+        """Do the most of catching up, and leave the commit for later."""
+        with self._applying, self._reporting():
+            self._stage(self._source)
+
+    def is_sound(self) -> bool:
+        """Whether a later commit can be counted on."""
+        with suppress(OSError):
+            return not (self.progress.fault or self._cache.is_nearly_full())
+        return False
+
     @contextmanager
     def frozen(self) -> Iterator[tuple[Snapshot, Source]]:
         """The engine and the database at one sequence number, whatever is written meanwhile."""
@@ -78,25 +91,49 @@ class Replica:
                 ) from error
 
     def _apply(self, source: Source) -> None:
-        is_whole = source.sequence() == self.applied
-        while not is_whole:
-            self.progress.pause(0)
-            changes, is_whole = _next_changes(source, self.applied)
-            if not changes:
-                break
-            latest = max(change.sequence for change in changes.values())
-            relinked = sorted(set(source.relinked(self.applied, latest)) - changes.keys())
-            with self._cache.writing():
-                self.engine.write([*changes, *relinked], _rows(source, changes, relinked))
-                self._cache.save(Checkpoint(fields.FORMAT, source.history.identity, latest))
-            source.history.witness(latest)
-            self.applied = latest
+        self._stage(source)
+        self._commit()
         # The database keeps only each tetrad's last change. Until the end is reached, an old
         # tetrad may be missing because its change has moved on.
         self.progress.settle(self.applied)
 
+    def _stage(self, source: Source) -> None:
+        for page in source.pages(self.staged) if source.sequence() != self.staged else ():
+            self.progress.pause(0)
+            latest = max(change.sequence for change in page.values())
+            written = {number: each.entry for number, each in page.items() if not each.withdrawn}
+            relinked = sorted(set(source.relinked(self.staged, latest)) - page.keys())
+            with self._writing():
+                self.engine.write(page, _rows(source, written))
+                entries = source.entries(relinked)
+                while some := dict(islice(entries, _ROWS_A_READ)):
+                    self.engine.relink(_rows(source, some))
+            source.history.witness(latest)
+            self.staged = latest
+            if self.staged - self.applied >= _CHANGES_A_COMMIT:
+                self._commit()
+
+    def _commit(self) -> None:
+        if self.staged > self.applied:
+            checkpoint = Checkpoint(fields.FORMAT, self._source.history.identity, self.staged)
+            with self._writing():
+                self.engine.commit()
+                self._cache.save(checkpoint)
+            self.applied = self.staged
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """After a failure, all that was staged is staged again."""
+        with self._cache.writing():
+            try:
+                yield
+            except BaseException:
+                self.staged = self.applied
+                self.engine.rollback()
+                raise
+
     def _open(self, applied: int) -> None:
-        self.applied = applied
+        self.applied = self.staged = applied
         self._source.history.witness(applied)
         with self._cache.writing():
             self.engine = Engine(self.name, self._cache.folder, self.shared)
@@ -149,20 +186,6 @@ def open_replica(settings: Settings, storage: Storage, source: Source) -> Iterat
         yield replica
 
 
-def _next_changes(source: Source, after: int) -> tuple[dict[int, Change], bool]:
-    """The changes for one commit, and whether they are the last."""
-    changes: dict[int, Change] = {}
-    for page in source.pages(after):
-        changes |= page
-        if len(changes) >= _CHANGES_A_COMMIT:
-            return changes, False
-    return changes, True
-
-
-def _rows(source: Source, changes: dict[int, Change], relinked: list[int]) -> Iterator[fields.Row]:
-    written = ((number, each.entry) for number, each in changes.items() if not each.withdrawn)
-    entries = chain(written, source.entries(relinked))
-    while page := dict(islice(entries, _ROWS_A_READ)):
-        links = source.links(page)
-        for number, entry in page.items():
-            yield fields.Row(number, entry, links.get(number))
+def _rows(source: Source, entries: Mapping[int, Entry]) -> list[fields.Row]:
+    links = source.links(entries)
+    return [fields.Row(number, entry, links.get(number)) for number, entry in entries.items()]

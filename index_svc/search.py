@@ -129,7 +129,9 @@ class Search:
             if not self._request.with_text:
                 topic.ClearField("text")
             yield pb.Hit(
-                score=self._classic.score(terms[number]) if number in terms else scores.get(slot),
+                score=self._classic.score(terms[number])
+                if number in terms
+                else scores.get(slot, 0),
                 tetrad=tetrad,
                 title=title,
                 snippet=snippet,

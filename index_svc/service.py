@@ -1,6 +1,6 @@
 """IndexService over gRPC."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 
@@ -12,6 +12,7 @@ from index_svc.index import Index, open_index
 from index_svc.routes.check import check_route
 from index_svc.routes.course import Course
 from index_svc.routes.store import SavedRoutes, open_saved_routes
+from index_svc.segmenter import NlpSegmenter
 from index_svc.suggestions import spell_names, suggest_names
 from xunlu import metrics
 from xunlu.cities import Cities
@@ -25,7 +26,6 @@ from xunlu.settings import Settings
 from xunlu.v1 import index_pb2 as pb
 from xunlu.v1 import route_pb2
 from xunlu.v1.index_pb2_grpc import IndexServiceServicer, add_IndexServiceServicer_to_server
-from xunlu.v1.nlp_pb2 import SegmentRequest, Word
 
 DEFAULT_CHANGES = 100
 SEGMENT_SECONDS = 10.0
@@ -135,6 +135,9 @@ class IndexService(IndexServiceServicer):
             self._index.current()
         return self._index.stats()
 
+    def is_stuck(self) -> bool:
+        return self._index.is_stuck()
+
     def readings(self) -> Iterator[metrics.Reading | str]:
         stats = self._index.stats()
         yield metrics.TETRADS.reading(stats.tetrads)
@@ -164,19 +167,14 @@ class IndexService(IndexServiceServicer):
 @contextmanager
 def serve(settings: Settings) -> Iterator[str]:
     storage = Storage.of(settings)
-    with Client.from_settings(settings, SEGMENT_SECONDS) as client:
-
-        def segment(texts: Sequence[str]) -> list[Sequence[Word]]:
-            response = client.nlp.Segment(SegmentRequest(texts=texts))
-            return [segmentation.words for segmentation in response.segmentations]
-
-        with (
-            open_index(settings, storage, segment) as index,
-            open_saved_routes(storage) as routes,
-            client.hasty(GAZETTEER_SECONDS) as hasty,
-        ):
-            servicer = IndexService(index, routes, client, hasty)
-            warm_up(lambda: spell_names(index))
-            add = add_IndexServiceServicer_to_server
-            with serving("index", servicer, add, settings, storage) as address, closing(index.feed):
-                yield address
+    with (
+        Client.from_settings(settings, SEGMENT_SECONDS) as client,
+        open_index(settings, storage, NlpSegmenter(client)) as index,
+        open_saved_routes(storage) as routes,
+        client.hasty(GAZETTEER_SECONDS) as hasty,
+    ):
+        servicer = IndexService(index, routes, client, hasty)
+        warm_up(lambda: spell_names(index))
+        add = add_IndexServiceServicer_to_server
+        with serving("index", servicer, add, settings, storage) as address, closing(index.feed):
+            yield address

@@ -108,7 +108,7 @@ def contains(longer: bytes, shorter: bytes) -> bool:
     """Names alone cannot tell whether one section lies within another."""
     if not (longer and shorter):
         return False
-    return bool(_around(longer).covers(shapely.from_wkb(shorter)))
+    return bool(shapely.covers(_around(longer), shapely.from_wkb(shorter)))
 
 
 def opposite(one: Stretch, other: Stretch) -> bool:

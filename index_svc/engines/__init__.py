@@ -5,8 +5,7 @@ And matches everything, and an empty Or nothing. One tree says what matches; a l
 Phrases says how it scores.
 """
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -68,7 +67,13 @@ class TextEngine(Protocol):
     """A store of texts, with one writer and any number of readers."""
 
     def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text, Hull]]) -> None:
-        """Delete texts by number and then add texts, in one durable commit."""
+        """Delete texts by number and then add texts. Readers need not see it before a commit."""
+
+    def commit(self) -> None:
+        """Make all that was written durable, and show it."""
+
+    def rollback(self) -> None:
+        """Get ready, after a failure, to be given again what was written since the last commit."""
 
     def snapshot(self) -> AbstractContextManager[TextSnapshot]: ...
 
@@ -102,28 +107,40 @@ class Engine:
     def __init__(self, name: str, directory: Path, shared: "SharedTexts | None") -> None:
         """Raises ValueError or OSError if its files are damaged. It only reads `shared` texts."""
         self._shared = shared
+        self._staged: dict[int, Record | None] = {}
+        """What the next commit does to the columns, by number. None deletes."""
         with ExitStack() as opened:
             self._store = opened.enter_context(open_store(directory / "columns.db"))
             if not shared:
                 self._texts = opened.enter_context(closing(_open_texts(name, directory)))
             self.close = opened.pop_all().close
 
-    def write(self, deleted: Sequence[int], rows: Iterable[fields.Row]) -> None:
-        """Delete rows by number and then add rows."""
-        records: dict[int, Record] = {}
-
-        def recorded() -> Iterator[fields.Row]:
-            for row in rows:
-                coder = self._store.vocabulary.add
-                records[row.number] = record(row.number, row.entry.tetrad, row.link, coder)
-                yield row
-
-        if self._shared:
-            deque(recorded(), maxlen=0)
-        else:
-            texts = ((r.number, fields.text(r.entry), records[r.number].hull) for r in recorded())
+    def write(self, deleted: Collection[int], rows: Sequence[fields.Row]) -> None:
+        """Delete rows by number and then add rows, as of the next commit."""
+        records = self._records(rows)
+        if not self._shared:
+            texts = ((row.number, fields.text(row.entry), records[row.number].hull) for row in rows)
             self._texts.write(deleted, texts)
-        self._store.write(deleted, records)
+        self._staged |= dict.fromkeys(deleted) | records
+
+    def relink(self, rows: Sequence[fields.Row]) -> None:
+        """Rewrite rows whose texts are as they were."""
+        self._staged |= self._records(rows)
+
+    def commit(self) -> None:
+        staged, self._staged = self._staged, {}
+        if not self._shared:
+            self._texts.commit()
+        self._store.write(list(staged), {number: each for number, each in staged.items() if each})
+
+    def rollback(self) -> None:
+        self._staged = {}
+        if not self._shared:
+            self._texts.rollback()
+
+    def _records(self, rows: Iterable[fields.Row]) -> dict[int, Record]:
+        code = self._store.vocabulary.add
+        return {number: record(number, entry.tetrad, link, code) for number, entry, link in rows}
 
     @property
     def size(self) -> int:

@@ -17,7 +17,7 @@ from index_svc.columns.table import Array
 from index_svc.engines import Among, Bounded
 from index_svc.engines.bitmap import position, unpack
 
-_WRITER_BYTES = 64_000_000
+_WRITER_BYTES = 128_000_000
 _BLOCKS_A_PAGE = 60_000
 """Under the limit on an aggregation's buckets."""
 _DENSE = 1 / 6
@@ -45,17 +45,18 @@ class TantivyEngine:
         self._writer = self._index.writer(_WRITER_BYTES, num_threads=1)
 
     def write(self, deleted: Iterable[int], texts: Iterable[tuple[int, fields.Text, Hull]]) -> None:
-        try:
-            for number in deleted:
-                self._writer.delete_documents_by_term("number", number)
-            for number, text, hull in texts:
-                row = {**text, **hull, **position(number)}
-                self._writer.add_document(tantivy.Document.from_dict(row, _SCHEMA))
-            self._writer.commit()
-        except BaseException:
-            self._writer.rollback()
-            raise
+        for number in deleted:
+            self._writer.delete_documents_by_term("number", number)
+        for number, text, hull in texts:
+            row = {**text, **hull, **position(number)}
+            self._writer.add_document(tantivy.Document.from_dict(row, _SCHEMA))
+
+    def commit(self) -> None:
+        self._writer.commit()
         self._index.reload()
+
+    def rollback(self) -> None:
+        self._writer.rollback()
 
     def snapshot(self) -> AbstractContextManager["_Snapshot"]:
         return nullcontext(_Snapshot(self._index.searcher()))

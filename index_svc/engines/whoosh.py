@@ -45,6 +45,12 @@ class WhooshEngine:
             for number, text, _ in texts:
                 writer.add_document(number=number, **text)
 
+    def commit(self) -> None:
+        """Each write commits, since Whoosh cannot delete what it has yet to commit."""
+
+    def rollback(self) -> None:
+        """A write that fails cancels itself."""
+
     @contextmanager
     def snapshot(self) -> Iterator["_Snapshot"]:
         with self._index.searcher() as searcher:

@@ -9,14 +9,22 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index_svc import matches
+from index_svc import digest, matches
 from index_svc.engines import EVERYTHING
 from index_svc.footprint import affected_places, places_of
 from index_svc.marks import clusters
+from index_svc.road_names import names_starting
 from xunlu.periods import in_force
 from xunlu.times import CHINA, parse_interval
 from xunlu.v1 import tetrad_pb2 as pb
-from xunlu.v1.index_pb2 import Facet, Filter, Interval, ListMarksRequest, SearchRequest
+from xunlu.v1.index_pb2 import (
+    Facet,
+    Filter,
+    GetDigestRequest,
+    Interval,
+    ListMarksRequest,
+    SearchRequest,
+)
 
 ROADS = ["解放东路", "中山中路", "滨江路"]
 WORDS = ["封闭", "施工", "隧道", "停运"]
@@ -270,3 +278,28 @@ def test_the_answer_does_not_depend_on_how_the_engine_is_asked(index, asked, lim
         patch.setattr(matches, "_FEW", few)
         patch.setattr("index_svc.engines.tantivy._DENSE", dense)
         assert answer() == at_once
+
+
+@pytest.mark.parametrize("length", [1, 7, 40])
+def test_a_digest_passes_over_only_what_neither_starts_nor_ends(index, monkeypatch, length):
+    def digests():
+        for start in range(-12, 600, 17):
+            ahead = Interval(start=hour(start), end=hour(start + length))
+            request = GetDigestRequest(since=datetime.now(CHINA), ahead=ahead)
+            found = digest.digest(index, request, None, datetime.now(CHINA))
+            yield [
+                [(f.tetrad.id, f.impacts) for f in g.findings]
+                for g in (found.starting, found.ending)
+            ]
+
+    sifted = list(digests())
+    monkeypatch.setattr(digest, "turning", lambda columns, slots, *_: slots)
+    assert sifted == list(digests())
+    assert all(map(any, zip(*sifted, strict=True)))
+
+
+@pytest.mark.parametrize("start", ["解放", "zs", "binjianglu"])
+def test_names_are_counted_as_a_filter_by_road_counts_them(index, start):
+    [found] = names_starting(index.matches(Filter()), [start]).values()
+    assert found.notices == index.total(Filter(road=found.name)) > 0
+    assert found.is_partial == (start != "binjianglu")

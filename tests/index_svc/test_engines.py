@@ -66,9 +66,8 @@ def test_columns_outlast_rewriting_and_reopening(tmp_path, index_at, entry, monk
     monkeypatch.setattr(store, "_ROWS_A_PIECE", 2)
 
     def roads(index):
-        return {
-            name: [t.id for t in index.matching(Filter(road=name))] for name in index.road_names("")
-        }
+        (names,) = index.search(SearchRequest(facets=["FACET_ROAD"])).breakdowns
+        return {n.key: [t.id for t in index.matching(Filter(road=n.key))] for n in names.counts}
 
     expected = {}
     for turn in range(3):

@@ -149,7 +149,9 @@ def test_a_fault_is_named_and_outlived(idle, start, entry, found, monkeypatch):
         with pytest.raises(UnavailableError, match=r"cannot write to .*Input/output"):
             broken.current()
         assert "Input/output" in broken.stats().fault
+        assert (broken.is_stuck(), one.is_stuck()) == (True, False)
     assert (found(broken.current(), "封闭"), broken.stats().fault) == (["a"], "")
+    assert not broken.is_stuck()
 
 
 def test_exports_leave_connections_for_searches(idle, start, entry, found):

@@ -8,7 +8,7 @@ from index_svc import fields
 from index_svc.engines import Engine
 from index_svc.source import open_source
 from xunlu.database import Storage
-from xunlu.errors import ConflictError, OverloadedError
+from xunlu.errors import ConflictError, OverloadedError, UnavailableError
 
 
 @pytest.fixture
@@ -117,13 +117,31 @@ def test_a_full_disk_is_not_taken_for_damage(folder, reopened, entry, monkeypatc
 def test_lazy_writes_share_a_commit_and_no_search_misses_them(
     tmp_path, engine, index_at, entry, found, reopened, monkeypatch
 ):
-    monkeypatch.setattr("index_svc.index.LAZY_SECONDS", 3600)
+    monkeypatch.setattr("index_svc.backlog.LAZY_SECONDS", 3600)
     with index_at(tmp_path) as index:
         index.put([entry("c", "封闭")], lazy=True)
         index.put([entry("d", "封闭")], lazy=True)
         assert index.withdraw(["a"], lazy=True) == 1
         stats = index.stats()
-        assert stats.sequence - stats.applied == (0 if engine == "opensearch" else 2)
+        assert stats.sequence - stats.applied == (0 if engine == "opensearch" else 3)
         assert sorted(found(index.current(), "封闭")) == ["b", "c", "d"]
         index.put([entry("e", "封闭")], lazy=True)
     assert reopened() == ["b", "c", "d", "e"]
+
+
+@pytest.mark.parametrize("step", ["write", "commit"])
+def test_what_was_staged_outlives_a_failure(tmp_path, index_at, entry, found, monkeypatch, step):
+    def fail(*_):
+        raise OSError("Input/output error")
+
+    monkeypatch.setattr("index_svc.backlog._UNSTAGED", 1)
+    with index_at(tmp_path) as index:
+        index.put([entry("a", "封闭"), entry("b", "封闭")], lazy=True)
+        with monkeypatch.context() as broken:
+            broken.setattr(Engine, step, fail)
+            with pytest.raises(UnavailableError):
+                index.put([entry("a", "通车"), entry("c", "封闭")])
+            with pytest.raises(UnavailableError):  # no more is promised for later
+                index.put([entry("d", "封闭")], lazy=True)
+        index.put([entry("e", "封闭")], lazy=True)
+        assert sorted(found(index.current(), "封闭")) == ["b", "c", "d", "e"]

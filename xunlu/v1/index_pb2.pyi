@@ -176,8 +176,10 @@ class PutTetradsRequest(_message.Message):
     ENTRIES_FIELD_NUMBER: _builtins.int
     LAZY_FIELD_NUMBER: _builtins.int
     lazy: _builtins.bool
-    """Whether more writes will follow soon. An index with no replicas then applies a second's
-    writes to its engine together, or at the next search. They are as durable and as searchable.
+    """Whether more writes will follow soon. An index with no replicas then commits ten seconds'
+    writes to its engine together, or at the next search. They are as durable and as searchable,
+    but if the engine cannot write by then, only `GetIndexStats` tells. So end with one that is
+    not lazy.
     """
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entry]:
