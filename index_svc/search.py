@@ -128,10 +128,9 @@ class Search:
             snippet = self._highlighter.snippet(topic.text)
             if not self._request.with_text:
                 topic.ClearField("text")
+            score = self._classic.score(terms[number]) if number in terms else scores.get(slot, 0)
             yield pb.Hit(
-                score=self._classic.score(terms[number])
-                if number in terms
-                else scores.get(slot, 0),
+                score=score,
                 tetrad=tetrad,
                 title=title,
                 snippet=snippet,

@@ -45,6 +45,7 @@ def test_random_queries_are_answered_as_tantivy_answers_them(
     engine.write([], texts, 2)
     with closing(TantivyEngine(tmp_path)) as peer:
         peer.write([], [(*each, {}) for each in texts])
+        peer.commit()
         with engine.snapshot() as ours, peer.snapshot() as theirs:
             for _ in range(25):
                 query = random_tree(dice, 3)
