@@ -1,6 +1,7 @@
 """Titles and passages, with a query's matches marked."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import islice
 
@@ -27,17 +28,7 @@ class Highlighter:
     def snippet(self, text: str) -> list[Fragment]:
         """The earliest passage with the most different matches; the opening if there is none."""
         folded = fold(text)
-        matches = list(islice(self._pattern.finditer(folded), _MATCHES_WEIGHED))
-
-        def variety(first: int) -> int:
-            seen, end = set(), matches[first].start() + PASSAGE - _LEAD
-            for match in islice(matches, first, None):
-                if match.start() >= end:
-                    break
-                seen.add(match[0])
-            return len(seen)
-
-        anchor = matches[max(range(len(matches)), key=variety)].start() if matches else 0
+        anchor = _most_varied(list(islice(self._pattern.finditer(folded), _MATCHES_WEIGHED)))
         start = max(anchor - _LEAD, 0)
         if start and (stops := list(_SENTENCE_END.finditer(folded, start, anchor))):
             start = stops[-1].end()
@@ -57,3 +48,16 @@ class Highlighter:
         tail = _ELLIPSIS if max(start, end) < len(text) else ""
         runs.append((lead + text[start:end] + tail, False))
         return [Fragment(text=run, highlighted=marked) for run, marked in runs if run]
+
+
+def _most_varied(matches: list[re.Match[str]]) -> int:
+    """Where the match starts that has the most different ones in its passage."""
+    starts, words = list(map(re.Match.start, matches)), list(map(re.Match.group, matches))
+    anchor, most, possible = 0, 0, len(set(words))
+    for first, start in enumerate(starts):
+        variety = len(set(words[first : bisect_left(starts, start + PASSAGE - _LEAD)]))
+        if variety > most:
+            anchor, most = start, variety
+        if most == possible:
+            break
+    return anchor

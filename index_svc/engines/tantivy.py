@@ -68,20 +68,22 @@ class TantivyEngine:
 class _Snapshot:
     def __init__(self, searcher: tantivy.Searcher) -> None:
         self._searcher = searcher
+        self._counted: tuple[tree.Query | None, int] = None, 0
+        """The query that was scored last, and how many matched. Their numbers are often next."""
 
     def count(self, query: tree.Query) -> int:
-        return self._count(_translate(query))
+        scored, count = self._counted
+        if query is scored:
+            return count
+        rows = {"rows": {"value_count": {"field": "number"}}}
+        return int(self._searcher.aggregate(_translate(query), rows)["rows"]["value"])
 
     def numbers(self, query: tree.Query) -> Array:
-        count = self._count(whole := _translate(query))
+        count, whole = self.count(query), _translate(query)
         if count > _DENSE * self._searcher.num_docs:
             return self._bitmap(whole)
         found = self._searcher.search(whole, max(count, 1), count=False, order_by_field="number")
         return np.fromiter(map(itemgetter(0), found.hits), np.intp, count)
-
-    def _count(self, query: Query) -> int:
-        counted = self._searcher.aggregate(query, {"rows": {"value_count": {"field": "number"}}})
-        return int(counted["rows"]["value"])
 
     def _bitmap(self, whole: Query) -> Array:
         blocks = {"field": "block", "size": _BLOCKS_A_PAGE, "order": {"_key": "asc"}}
@@ -104,9 +106,10 @@ class _Snapshot:
         clauses += [(Occur.Should, Query.boost_query(_translate(s), s.boost)) for s in scoring]
         # Tantivy panics at a limit of 0, and sets memory aside for the whole of a huge one.
         limit = max(1, min(limit, self._searcher.num_docs))
-        hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
-        numbers: Any = self._searcher.fast_field_values("number", [address for _, address in hits])
-        return dict(zip(numbers, (score for score, _ in hits), strict=True))
+        found: Any = self._searcher.search(Query.boolean_query(clauses), limit)
+        hits, self._counted = found.hits, (query, found.count)
+        numbers: Any = self._searcher.fast_field_values("number", list(map(itemgetter(1), hits)))
+        return dict(zip(numbers, map(itemgetter(0), hits), strict=True))
 
 
 def _translate(node: tree.Query) -> Query:
