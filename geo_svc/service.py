@@ -16,7 +16,6 @@ from geo_svc.gazetteer.store import Gazetteer, open_gazetteer
 from geo_svc.geocode import geocode
 from geo_svc.locate import locate
 from geo_svc.lookup import get_place
-from geo_svc.overpass import fetch_city
 from geo_svc.overpass.turns import Turns, open_turns
 from geo_svc.reverse import divisions_touching, reverse_geocode
 from geo_svc.search import search_places
@@ -98,6 +97,8 @@ class GeoService(GeoServiceServicer):
     def FetchGazetteer(
         self, request: pb.FetchGazetteerRequest, context: grpc.ServicerContext
     ) -> Iterator[pb.FetchGazetteerResponse]:
+        from geo_svc.overpass.fetching import fetch_city  # a search does not wait for httpx
+
         return fetch_city(self._gazetteer, self._turns, request.city, self._overpass_url)
 
     def ListGazetteerFiles(

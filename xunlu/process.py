@@ -74,6 +74,7 @@ def run(service: Service, serve: Callable[[Settings], AbstractContextManager[str
                     print(READY + address, flush=True)
                 if os.read(stopped, 1) != _REOPEN:
                     log.info("stopping")
+                    gc.freeze()  # or the exit would search every module for cycles
                     return
                 log.info("opening the restored data")
             port = int(address.rpartition(":")[2])  # the settings may say any free one

@@ -20,7 +20,7 @@ import shapely
 from geo_svc.divisions.boundaries import boundary
 from geo_svc.divisions.table import divisions
 from geo_svc.gazetteer.store import open_gazetteer
-from geo_svc.overpass import asking, fetch_city, fetching, turns
+from geo_svc.overpass import asking, fetching, turns
 from xunlu.database import Storage
 from xunlu.errors import ConflictError, InvalidInputError
 
@@ -94,7 +94,7 @@ def gazetteer(tmp_path):
 def replica(storage):
     """A gazetteer whose `fetch` takes a city and a URL."""
     with open_gazetteer(storage) as opened, turns.open_turns(storage) as pacing:
-        opened.fetch = partial(fetch_city, opened, pacing)
+        opened.fetch = partial(fetching.fetch_city, opened, pacing)
         yield opened
 
 
