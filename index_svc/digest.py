@@ -143,7 +143,7 @@ def _in_force(
     index: Index, scope: _Scope, start: datetime, end: datetime | None
 ) -> Iterator[tuple[Tetrad, list[int]]]:
     """At a moment, all of them. Up to an `end`, only those that may start or end by then."""
-    seen = set()
+    numbers = []
     for place in scope.filters:
         wanted = pb.Filter(in_force=interval_of(start, end))
         wanted.MergeFrom(place)
@@ -151,12 +151,11 @@ def _in_force(
         slots = matches.highest("published", matches.total)
         if end:
             slots = turning(matches.columns, slots, start.timestamp(), end.timestamp())
-        for tetrad in index.outlines(matches, slots):
-            if tetrad.id not in seen:
-                seen.add(tetrad.id)
-                every, bearing = tetrad.context.impacts, scope.bearing(tetrad) or ()
-                if found := [each for each in bearing if in_force(tetrad, every[each], start, end)]:
-                    yield tetrad, found
+        numbers += matches.columns.numbers(slots)
+    for tetrad in index.outlines(numbers):
+        every, bearing = tetrad.context.impacts, scope.bearing(tetrad) or ()
+        if found := [each for each in bearing if in_force(tetrad, every[each], start, end)]:
+            yield tetrad, found
 
 
 def _starts(tetrad: Tetrad, impact: Impact, start: datetime, end: datetime) -> bool:

@@ -1,14 +1,14 @@
 """The index: a source database, an engine derived from it, and search over both."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import islice
 from typing import Self
 
 from index_svc.admission import check_entry
 from index_svc.backlog import Backlog
 from index_svc.classic import Classic
-from index_svc.columns.table import Rows
 from index_svc.engines import EVERYTHING
 from index_svc.feed import Feed
 from index_svc.filters import Limits
@@ -135,21 +135,22 @@ class Index:
         with self._exports(), self._replica.frozen() as (snapshot, source):
             yield from Search(request, meaning, snapshot, source).export()
 
-    def matching(self, wanted: Filter, undated: bool = False) -> Iterator[Tetrad]:
-        """The notices that meet a filter, without their text, newest first.
+    def matching(self, wanted: Filter) -> Iterator[Tetrad]:
+        """Every notice that meets a filter, newest first and without its text."""
+        return self.outlines(self.newest(wanted))
 
-        With `undated`, one with an impact of no known time passes `in_force` too.
-        """
+    def newest(self, wanted: Filter, undated: bool = False) -> list[int]:
+        """Their numbers. With `undated`, one with an impact of no known time passes `in_force`."""
         matches = self.matches(wanted, undated)
-        return self.outlines(matches, matches.highest("published", matches.total))
+        return matches.columns.numbers(matches.highest("published", matches.total))
 
-    def outlines(self, matches: Matches, slots: Rows) -> Iterator[Tetrad]:
-        """Some of the matches, without their text. Many a caller wants only the first few."""
-        numbers, size = matches.columns.numbers(slots), _FIRST_OUTLINES
-        while some := numbers[:size]:
+    def outlines(self, numbers: Iterable[int]) -> Iterator[Tetrad]:
+        """Tetrads, once each and without their text. Many a caller wants only the first few."""
+        distinct, size = iter(dict.fromkeys(numbers)), _FIRST_OUTLINES
+        while some := list(islice(distinct, size)):
             outlines = dict(self.source.outlines(some))
             yield from (outlines[number] for number in some if number in outlines)
-            numbers, size = numbers[size:], min(4 * size, _OUTLINES_A_READ)
+            size = min(4 * size, _OUTLINES_A_READ)
 
     def total(self, wanted: Filter) -> int:
         """How many notices meet a filter."""

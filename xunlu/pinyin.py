@@ -1,5 +1,6 @@
 """How a name is typed without a Chinese keyboard."""
 
+import os
 from functools import cache
 from importlib.resources import files
 from itertools import islice, product
@@ -24,7 +25,8 @@ def pinyin_keys(folded: str) -> frozenset[str]:
 
 @cache
 def _readings(character: str) -> list[str]:
-    from pypinyin import lazy_pinyin  # it takes 50 MB, which a service that only locates is spared
+    os.environ["PYPINYIN_NO_PHRASES"] = "1"  # they take 40 MB, and it is asked one character
+    from pypinyin import lazy_pinyin
 
     readings = _polyphones().get(character) or [lazy_pinyin(character)[0].lower()]
     # ü is typed as v, and written on signs as u.

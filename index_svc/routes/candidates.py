@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -19,14 +18,10 @@ def candidates(course: Course, index: Index, start: float, end: float) -> Iterat
         start=Timestamp(seconds=math.floor(start - OVERRUN_SECONDS)),
         end=Timestamp(seconds=math.ceil(end)),
     )
-    found = []
+    numbers = []
     for wanted in course.filters():
         wanted.in_force.CopyFrom(times)
-        found.append(index.matching(wanted, undated=True))
+        numbers += index.newest(wanted, undated=True)
     if course.cities:
-        found.append(index.matching(Filter(city=NOWHERE, in_force=times)))
-    seen = set()
-    for tetrad in chain(*found):
-        if tetrad.id not in seen:
-            seen.add(tetrad.id)
-            yield tetrad
+        numbers += index.newest(Filter(city=NOWHERE, in_force=times))
+    return index.outlines(numbers)

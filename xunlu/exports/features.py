@@ -1,7 +1,7 @@
 """GeoJSON (RFC 7946): a feature for each affected place and each detour of a notice."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -45,12 +45,14 @@ def _features(tetrad: pb.Tetrad, phrases: Phrases, now: datetime) -> Iterator[Js
         "category": _word(pb.Category, tetrad.topic.category),
         "city": tetrad.location.city or None,
     }
+    # An impact may name dozens of roads, and each is a feature.
+    lines = [phrases.impact(tetrad, impact, in_full=True) for impact in context.impacts]
     for number, place in enumerate(places, 1):
         yield {
             "type": "Feature",
             "id": f"{tetrad.id}/{number}",
             "geometry": _geometry(place),
-            "properties": notice | _where(tetrad, place) | _what(tetrad, place, phrases, now),
+            "properties": notice | _where(tetrad, place) | _what(tetrad, place, lines, now),
         }
 
 
@@ -86,23 +88,23 @@ def _where(tetrad: pb.Tetrad, place: pb.Place) -> Json:
     }
 
 
-def _what(tetrad: pb.Tetrad, place: pb.Place, phrases: Phrases, now: datetime) -> Json:
+def _what(tetrad: pb.Tetrad, place: pb.Place, lines: Sequence[str], now: datetime) -> Json:
     """Only the impacts on this place count: another road may have other times."""
-    is_detour, own = place.role == pb.ROLE_DETOUR, mentions_of(place)
-    impacts = [
-        impact
-        for impact in tetrad.context.impacts
+    is_detour, own, every = place.role == pb.ROLE_DETOUR, mentions_of(place), tetrad.context.impacts
+    chosen = [
+        index
+        for index, impact in enumerate(every)
         if not own or own.intersection(impact.detours if is_detour else impact.mentions)
     ]
+    impacts = [every[index] for index in chosen]
     mark = mark_of(tetrad, place, impacts, now)
     start, end = stated_bounds(tetrad, impacts, place.mention if own else None)
-    lines = (phrases.impact(tetrad, impact, in_full=True) for impact in impacts)
     return {
         "effect": None if is_detour else _word(pb.Effect, mark.effect),
         "state": _word(pb.State, mark.state),
         "start": _time(start),
         "end": _time(end),
-        "impacts": "\n".join(filter(None, lines)) or None,
+        "impacts": "\n".join(lines[index] for index in chosen if lines[index]) or None,
     }
 
 
