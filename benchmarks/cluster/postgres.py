@@ -41,6 +41,11 @@ class Postgres:
         command = [_program("initdb"), *flags.split()]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self._options)
 
+    @property
+    def pid(self) -> int:
+        assert self._process
+        return self._process.pid
+
     def url(self, database: str = "postgres") -> str:
         return f"postgresql://xunlu:{self.password}@127.0.0.1:{self.port}/{database}"
 

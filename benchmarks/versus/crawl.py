@@ -89,8 +89,8 @@ class Sites(_Child):
 
 
 @contextmanager
-def xunlu(directory: str) -> Iterator[Crawler]:
-    settings = Settings(data_dir=directory, overpass_url="none")
+def xunlu(directory: str, database_url: str = "") -> Iterator[Crawler]:
+    settings = Settings(data_dir=directory, overpass_url="none", database_url=database_url)
     options = ["--depth", "1", "--max-pages", "1000000", "--delay", "0", "--allow-private"]
     commands: list[psutil.Process] = []
 
