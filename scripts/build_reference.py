@@ -57,7 +57,10 @@ class Chapter:
 
     def _message(self, message: pb.DescriptorProto, where: _Where) -> Iterator[str]:
         rows = [[f"`{field.name}`", _type(field, message)] for field in message.field]
-        return self._section(message.name, where, ["Field", "Type"], rows)
+        yield from self._section(message.name, where, ["Field", "Type"], rows)
+        for at, inner in enumerate(message.nested_type):
+            if not inner.options.map_entry:
+                yield from self._message(inner, (*where, inner.NESTED_TYPE_FIELD_NUMBER, at))
 
     def _section(
         self, name: str, where: _Where, heads: list[str], rows: list[list[str]]

@@ -5,12 +5,19 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
+
+NOTICES = 40
+NOTICE = "<p>因道路施工，桂林市解放东路{}号门前封闭，实行交通管制，请车辆绕行东华路。</p>"
+LIST = "".join(f'<li><a href="/{n}.html">关于道路封闭施工的通告</a>' for n in range(NOTICES))
 
 
 class Xunlu:
@@ -94,3 +101,37 @@ def notices(tmp_path):
     ]
     path.write_text("".join(json.dumps(each, ensure_ascii=False) + "\n" for each in documents))
     return path
+
+
+@pytest.fixture
+def stalled_crawl(serve_http):
+    """The site stalls, three quarters through, for the length of the block."""
+    pages = {"/": LIST} | {f"/{n}.html": NOTICE.format(n) for n in range(NOTICES)}
+    asked, midway, go_on = [], threading.Event(), threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if self.path in pages:
+                asked.append(self.path)
+            if len(asked) == NOTICES * 3 // 4:
+                midway.set()
+                go_on.wait(60)
+            self.send_response(200 if self.path in pages else 404)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.end_headers()
+            self.wfile.write(pages.get(self.path, "").encode())
+
+        def log_message(self, *_):
+            pass
+
+    @contextmanager
+    def stalled(xunlu):
+        site = serve_http(Handler)
+        crawl = ["crawl", site, "--allow-private", "--delay", "0"]
+        urls = {site + path for path in pages if path != "/"}
+        with subprocess.Popen([*xunlu.command, *crawl], env=xunlu.environment) as process:
+            assert midway.wait(120)
+            yield SimpleNamespace(command=crawl, process=process, asked=asked, urls=urls)
+            go_on.set()
+
+    return stalled

@@ -1,11 +1,6 @@
 """`xunlu backup`, `restore` and `migrate`, as a user runs them."""
 
 import re
-import subprocess
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler
-from types import SimpleNamespace
 
 import pytest
 
@@ -15,9 +10,6 @@ from xunlu.demo import GAZETTEER
 from xunlu.v1.geo_pb2 import GetGazetteerStatsRequest
 from xunlu.v1.index_pb2 import SearchRequest
 
-NOTICES = 40
-NOTICE = "<p>因道路施工，桂林市解放东路{}号门前封闭，实行交通管制，请车辆绕行东华路。</p>"
-LIST = "".join(f'<li><a href="/{n}.html">关于道路封闭施工的通告</a>' for n in range(NOTICES))
 LATER = "因桥梁维修，桂林市滨江路即日起封闭施工，请车辆绕行中山中路。"
 
 
@@ -65,62 +57,33 @@ def test_samples_stay_known_as_samples(xunlu, command_on, notices, tmp_path):
     assert (other.directory / "samples").exists()
 
 
-@contextmanager
-def halfway_through_a_crawl(xunlu, serve_http):
-    """The site stalls for the length of the block. Afterwards, the crawl must end well."""
-    pages = {"/": LIST} | {f"/{n}.html": NOTICE.format(n) for n in range(NOTICES)}
-    asked, midway, go_on = [], threading.Event(), threading.Event()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            if len(asked) == NOTICES * 3 // 4:
-                midway.set()
-                go_on.wait(60)
-            self.send_response(200 if self.path in pages else 404)
-            self.send_header("Content-Type", "text/html; charset=utf-8")
-            self.end_headers()
-            self.wfile.write(pages.get(self.path, "").encode())
-
-        def log_message(self, *_):
-            pass
-
-    site = serve_http(Handler)
-    crawl = ["crawl", site, "--allow-private", "--delay", "0"]
-    with subprocess.Popen([*xunlu.command, *crawl], env=xunlu.environment) as command:
-        assert midway.wait(120)
-        yield SimpleNamespace(
-            command=crawl, asked=asked, urls={site + p for p in pages if p != "/"}
-        )
-        go_on.set()
-    assert command.returncode == 0
-
-
 def urls(xunlu):
     return {tetrad["topic"]["url"] for tetrad in xunlu.records("export")}
 
 
 def test_a_backup_in_mid_crawl_is_crawled_to_the_end(
-    xunlu, command_on, serve_http, database_url, tmp_path
+    xunlu, command_on, stalled_crawl, database_url, tmp_path
 ):
-    with halfway_through_a_crawl(xunlu, serve_http) as crawl:
+    with stalled_crawl(xunlu) as crawl:
         xunlu("backup", tmp_path / "xunlu.zip")
+    assert crawl.process.returncode == 0
     other = command_on(tmp_path / "other", XUNLU_DATABASE_URL=database_url)
     other("restore", tmp_path / "xunlu.zip")
     crawl.asked.clear()
-    assert f"{NOTICES} indexed" in other(*crawl.command).stdout
-    assert len(crawl.asked) <= NOTICES // 2 + MAX_PAGES_IN_FLIGHT
+    assert f"{len(crawl.urls)} indexed" in other(*crawl.command).stdout
+    assert len(crawl.asked) <= len(crawl.urls) // 2 + MAX_PAGES_IN_FLIGHT
     assert urls(other) == crawl.urls
 
 
 def test_a_crawl_that_a_restore_cuts_across_loses_nothing(
-    command_on, serve_http, database_url, notices, tmp_path
+    command_on, stalled_crawl, database_url, notices, tmp_path
 ):
     xunlu = command_on(tmp_path / "data", XUNLU_DATABASE_URL=database_url)
     xunlu("import", notices)
     xunlu("backup", tmp_path / "xunlu.zip")
-    with halfway_through_a_crawl(xunlu, serve_http) as crawl:
+    with stalled_crawl(xunlu) as crawl:
         xunlu("restore", "--replace", tmp_path / "xunlu.zip")
+    assert crawl.process.returncode == 0
     assert urls(xunlu) == {"", *crawl.urls}
 
 
