@@ -17,6 +17,8 @@ from xunlu.stack import connected
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
 OF_THE_MOMENT = {"condition", "next_visit", "state", "states"}
+OF_THE_INSTALLATION = {"formats", "identity", "loads"}
+"""Tables that a restore writes afresh."""
 
 
 @pytest.fixture(params=ARCHIVES, ids=lambda path: path.name)
@@ -55,7 +57,7 @@ def assert_rows_kept(old, new):
     for file, path in stores(old).items():
         with closing(sqlite3.connect(path)) as before, closing(sqlite3.connect(new / file)) as now:
             tables = before.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-            for table in {name for (name,) in tables} - {"formats", "identity"}:
+            for table in {name for (name,) in tables} - OF_THE_INSTALLATION:
                 rows = before.execute(f"SELECT * FROM {table}")
                 columns = ", ".join(f'"{column[0]}"' for column in rows.description)
                 assert set(now.execute(f"SELECT {columns} FROM {table}")) == set(rows), table
