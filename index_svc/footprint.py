@@ -10,6 +10,7 @@ import shapely
 from index_svc.lexicon import short_form
 from xunlu import periods
 from xunlu.names import name_key
+from xunlu.places import mentions_of
 from xunlu.text import fold
 from xunlu.v1 import tetrad_pb2 as pb
 
@@ -111,14 +112,10 @@ def shape(place: pb.Place) -> shapely.Geometry | None:
 
 
 def _places(tetrad: pb.Tetrad, mentions: Iterable[int]) -> list[int]:
-    named, own, general, affected = set(mentions), [], [], []
-    for index, place in enumerate(tetrad.location.places):
-        if place.role not in _BYSTANDERS:
-            affected.append(index)
-            if not place.HasField("mention"):
-                general.append(index)
-            elif place.mention in named or (place.edges and not named.isdisjoint(place.edges)):
-                own.append(index)
+    places, named = tetrad.location.places, set(mentions)
+    affected = _affected(places)
+    general = [index for index in affected if not places[index].HasField("mention")]
+    own = [index for index in affected if mentions_of(places[index]) & named]
     return own or general or ([] if named else affected)
 
 
