@@ -1,6 +1,5 @@
 """Every input, compressed, so that the pipeline can be replayed with no network."""
 
-import sys
 import uuid
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,12 +11,8 @@ import sqlalchemy as sa
 
 from crawler_svc.inputs import Input
 from xunlu.database import Storage, Store, insert
+from xunlu.packing import pack, unpack
 from xunlu.v1.document_pb2 import Document
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _ROWS_PER_READ = 50
 
@@ -42,14 +37,6 @@ _KEEP = _KEEP.on_conflict_do_update(
 )
 _NOTE = insert(_PENDING).on_conflict_do_nothing(index_elements=["token"])
 _VERSION = sa.select(_DOCUMENTS.c.version).where(_DOCUMENTS.c.id == sa.bindparam("id"))
-
-
-def pack(data: bytes) -> bytes:
-    return zstd.compress(data, level=1)
-
-
-def unpack(packed: bytes) -> bytes:
-    return zstd.decompress(packed)
 
 
 class Stamp(NamedTuple):

@@ -1,17 +1,12 @@
 """An entry as a row of the source database, and back."""
 
 import hashlib
-import sys
 from typing import Any
 
+from xunlu.packing import pack, unpack
 from xunlu.v1.document_pb2 import Terms
 from xunlu.v1.index_pb2 import Entry
 from xunlu.v1.tetrad_pb2 import Tetrad
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 MOST_SHRINKING = 3
 """Terms that would shrink more stay as they are, so that a row's size bounds its entry's."""
@@ -47,11 +42,11 @@ def to_tetrad(row: Any) -> Tetrad:
 
 
 def unpacked(terms: bytes) -> bytes:
-    return zstd.decompress(terms) if terms.startswith(_PACKED) else terms
+    return unpack(terms) if terms.startswith(_PACKED) else terms
 
 
 def _packed(terms: bytes) -> bytes:
-    packed = zstd.compress(terms, level=1)
+    packed = pack(terms)
     return packed if len(packed) < len(terms) <= MOST_SHRINKING * len(packed) else terms
 
 

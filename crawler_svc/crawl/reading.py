@@ -6,7 +6,6 @@ from functools import partial
 
 import msgspec
 
-from crawler_svc.archive import pack, unpack
 from crawler_svc.crawl import discovery
 from crawler_svc.crawl.discovery import Lead
 from crawler_svc.crawl.entries import Entry
@@ -31,6 +30,7 @@ from crawler_svc.patience import Patience
 from crawler_svc.pipeline import Pipeline, Result
 from crawler_svc.tally import INDEXED
 from xunlu.errors import RefusedError
+from xunlu.packing import pack, unpack
 from xunlu.periods import schedules
 from xunlu.v1.document_pb2 import Document, Refusal
 from xunlu.v1.nlp_pb2 import Analysis
