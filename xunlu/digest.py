@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 from importlib.resources import files
 from itertools import groupby
 
 from xunlu.phrases import Phrases
+from xunlu.plain import plain
 from xunlu.sources import Coverage, troubled
-from xunlu.times import CHINA, parse_when
+from xunlu.times import CHINA
 from xunlu.v1 import route_pb2 as route
 from xunlu.v1.crawler_pb2 import Condition
 from xunlu.v1.index_pb2 import Finding, GetDigestResponse, Group
@@ -25,17 +25,7 @@ _MOST_IMPACTS = 3
 _MOST_CHANGES = 3
 _MOST_SOURCES = 10
 _LONGEST_LINE = 120
-_BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
-_AGO = re.compile(r"(\d{1,4}) ?([hd])", re.IGNORECASE)
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
-
-
-def parse_since(text: str) -> datetime:
-    """Read 12h or 7d as that long ago, or else a day or a moment."""
-    if ago := _AGO.fullmatch(text.strip()):
-        unit = timedelta(hours=1) if ago[2].lower() == "h" else timedelta(days=1)
-        return datetime.now(CHINA) - int(ago[1]) * unit
-    return parse_when(text)[0]
 
 
 def digest_text(
@@ -130,7 +120,6 @@ def _when(words: Phrases, tetrad: Tetrad, impact: Impact) -> list[str]:
 
 
 def _line(text: str) -> str:
-    """Crawled text can neither begin a line of its own nor send a terminal an escape."""
-    line = _BREAKS.sub(" ", text).strip()
+    line = " ".join(plain(text).split())
     short = len(line) <= _LONGEST_LINE or _LINK.fullmatch(line)
     return line if short else f"{line[: _LONGEST_LINE - 1]}…"

@@ -5,9 +5,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
-from functools import cache
 from typing import NamedTuple
 
+from xunlu.days_off import days_off_around
 from xunlu.errors import InvalidInputError
 from xunlu.text import fold
 from xunlu.times import CHINA
@@ -28,7 +28,6 @@ PASSING = re.compile("台风|[暴大降雷][雨雪]|降水|[大浓团]雾|[大�
 
 _PLANNED = (pb.CATEGORY_ROADWORKS, pb.CATEGORY_CONTROL)
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00")
-_FIXED_HOLIDAYS = [(1, 1), (5, 1), (5, 2), (10, 1), (10, 2), (10, 3)]
 # Days are numbered as `date.toordinal` does. This is the Unix time at which day 0 begins in China.
 DAY_ZERO = datetime(2000, 1, 1, tzinfo=CHINA).timestamp() - date(2000, 1, 1).toordinal() * DAY
 _LAST_DAY = date.max.toordinal()
@@ -230,50 +229,7 @@ def _falls_on(period: pb.Period, day: int) -> bool:
         return False
     if not period.days:
         return True
-    days_off, holidays = _calendar(when.year)
+    days_off, holidays = days_off_around(when.year)
     if period.days in (pb.DAYS_WORKING, pb.DAYS_OFF):
         return (day in days_off) == (period.days == pb.DAYS_OFF)
     return (day in holidays) == (period.days == pb.DAYS_HOLIDAYS)
-
-
-@cache
-def holiday_break(name: str, year: int) -> tuple[date, date] | None:
-    """The first and last day off for a public holiday, or None if the calendar lacks it.
-
-    >>> [str(day) for day in holiday_break("国庆", 2025)]
-    ['2025-10-01', '2025-10-08']
-    """
-    from holidays import country_holidays
-
-    official = country_holidays("CN", years=year, language="zh_CN")
-    named = [day.toordinal() for day, names in official.items() if name in names]
-    if not named:
-        return None
-    first = last = min(named)
-    _, holidays = _calendar(year)
-    while first - 1 in holidays:
-        first -= 1
-    while last + 1 in holidays:
-        last += 1
-    return date.fromordinal(first), date.fromordinal(last)
-
-
-@cache
-def _calendar(year: int) -> tuple[set[int], set[int]]:
-    """The days off and the public holidays in and around a year.
-
-    The library has the State Council's arrangements as far as they are published, and the
-    statutory holidays up to 2100. Those with a fixed date stand in for any other year.
-    """
-    from holidays import country_holidays
-
-    years = range(max(year - 1, date.min.year), min(year + 1, date.max.year) + 1)
-    official = country_holidays("CN", years=years)
-    named = list(official) or [date(year, month, day) for month, day in _FIXED_HOLIDAYS]
-    holidays = {day.toordinal() for day in named}
-    days = range(date(years[0], 1, 1).toordinal(), date(years[-1], 12, 31).toordinal() + 1)
-    weekends = {day for day in days if date.fromordinal(day).isoweekday() > 5}
-    weekends -= {day.toordinal() for day in official.weekend_workdays}
-    for _ in ("Saturday", "Sunday"):  # a weekend that adjoins a holiday is part of the break
-        holidays |= {day for day in weekends if day - 1 in holidays or day + 1 in holidays}
-    return weekends | holidays, holidays

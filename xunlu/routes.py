@@ -11,7 +11,7 @@ from shapely.errors import ShapelyError
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
-from xunlu.cli.output import enum_word
+from xunlu.enums import enum_word
 from xunlu.errors import InvalidInputError
 from xunlu.limits import MIB
 from xunlu.v1.tetrad_pb2 import VehicleClass

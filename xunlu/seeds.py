@@ -1,19 +1,18 @@
 """Addresses to crawl, as people type them and keep them in files."""
 
 import re
-import tomllib
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
 from xunlu.archives import first_bytes
 from xunlu.errors import InvalidInputError, RefusedError
 from xunlu.files import open_text
+from xunlu.lengths import parse_length
 from xunlu.limits import MIB
 from xunlu.tables import WORKBOOK_MAGICS, BadRow, Columns, Row, read_table
 
-MAX_FILE_BYTES = 10 * MIB
+MAX_SEEDS_BYTES = 10 * MIB
 MAX_ADDRESS_LENGTH = 2_000
 
 _HOST = r"(?:[\w-]{1,63}(?:\.[\w-]{1,63})+\.?|localhost|\[[\da-f:.]+\])"
@@ -25,17 +24,6 @@ _ADDRESS = re.compile(  # jtj.example.cn:8080/tzgg/
 _COMMENT = re.compile(r"(?:^|\s)#.*", re.DOTALL)
 _CITY_AFTER = re.compile(r"[\s,;，；](?P<city>[\u4e00-\u9fff]{2,30})$")  # example.cn, 桂林
 _ADCODE = re.compile(r"[0-9]{6}")
-_UNIT_SECONDS = {
-    unit: seconds
-    for seconds, units in {
-        1: "s sec second seconds 秒",
-        60: "m min minute minutes 分 分钟",
-        3_600: "h hr hour hours 时 小时",
-        86_400: "d day days 天 日",
-    }.items()
-    for unit in units.split()
-}
-_DURATION = re.compile(r"(?P<number>\d{1,9}(?:\.\d+)?) ?(?P<unit>\D+)")  # 1.5h
 _COLUMNS = Columns(
     {
         "url": ["address", "link", "seed", "website", "网址", "地址", "链接", "网站地址"],
@@ -63,15 +51,6 @@ class BadSeed(NamedTuple):
     message: str
 
 
-class Starter(NamedTuple):
-    """A government site that is said to publish notices. Nobody has checked that it does."""
-
-    url: str
-    name: str
-    place: str
-    adcode: str
-
-
 def full_address(typed: str) -> str:
     """An address with no scheme gets http, from which a site that has https redirects.
 
@@ -88,50 +67,15 @@ def full_address(typed: str) -> str:
     return address if parts["scheme"] or parts["start"] else f"http://{address}"
 
 
-def parse_interval(typed: str) -> float:
-    """A length of time in seconds. A bare number is refused, as its unit would be a guess.
-
-    >>> parse_interval("30m"), parse_interval("1.5小时")
-    (1800.0, 5400.0)
-    """
-    found = _DURATION.fullmatch(typed.strip().lower())
-    if not found or found["unit"] not in _UNIT_SECONDS:
-        raise InvalidInputError(f"{typed[:50]!r} is not a length of time, such as 30m, 2h or 1d.")
-    return float(found["number"]) * _UNIT_SECONDS[found["unit"]]
-
-
-def round_interval(seconds: float) -> tuple[int, str]:
-    """A length of time as a count of d, h, min or s.
-
-    >>> round_interval(5400), round_interval(7300)
-    ((90, 'min'), (2, 'h'))
-    """
-    for unit in ("d", "h", "min"):
-        size = _UNIT_SECONDS[unit]
-        if seconds == size or seconds >= 2 * size:
-            return int(seconds // size), unit
-    return round(seconds), "s"
-
-
 def read_seeds(path: Path) -> list[Seed | BadSeed]:
     """The rows of a table with a header, or else the lines of a list of addresses."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InvalidInputError(f"it is over {MAX_FILE_BYTES // MIB} MB")
+        if path.stat().st_size > MAX_SEEDS_BYTES:
+            raise InvalidInputError(f"it is over {MAX_SEEDS_BYTES // MIB} MB")
         rows = _rows(path)
     except (InvalidInputError, OSError, UnicodeError) as error:
         raise InvalidInputError(f"Cannot read seeds from {path}: {error}.") from error
     return [_seed(f"{path}:{row.line}", row) for row in rows if not _is_comment(row)]
-
-
-def starters() -> list[Starter]:
-    places = tomllib.loads(files("xunlu").joinpath("data/starters.toml").read_text("utf-8"))
-    return [
-        Starter(url, name, place, adcode)
-        for adcode, named in places.items()
-        for place, sites in named.items()
-        for url, name in sites.items()
-    ]
 
 
 def _rows(path: Path) -> list[Row | BadRow]:
@@ -168,7 +112,7 @@ def _seed(origin: str, row: Row | BadRow) -> Seed | BadSeed:
     city = code if _ADCODE.fullmatch(code) else cells.get("city", code)
     try:
         url = full_address(_COMMENT.sub("", cells["url"]))
-        interval = parse_interval(cells["every"]) if "every" in cells else None
+        interval = parse_length(cells["every"]) if "every" in cells else None
     except InvalidInputError as error:
         return BadSeed(origin, str(error))
     return Seed(url, city, cells.get("name", ""), interval, origin)

@@ -6,6 +6,8 @@ from datetime import datetime, time, timedelta, timezone
 from email.utils import parsedate_to_datetime
 
 from xunlu.errors import InvalidInputError
+from xunlu.lengths import is_length, parse_length
+from xunlu.numerals import NUMBER, read_number
 from xunlu.v1.index_pb2 import Interval
 
 CHINA = timezone(timedelta(hours=8), "CST")
@@ -35,9 +37,8 @@ _NAMED_MONTH = (
 )
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")  # 25/03/2026
 _RUN_TOGETHER = re.compile(r"(\d{8})T?(\d\d)(\d\d)(\d\d)?(?!\d)")  # 20260305230000
-_HAN_DAY = re.compile(r"[〇零○O一二三四五六七八九]{4}年\w{1,2}月\w{1,3}日")  # 二〇二六年三月五日
-_HAN_TENS = re.compile(r"(\d?)十(\d?)")
-_HAN_DIGITS = str.maketrans("〇零○O一二三四五六七八九", "0000123456789")
+# 二〇二六年三月五日
+_HAN_DAY = re.compile(rf"([〇零O一二三四五六七八九]{{4}})年({NUMBER})月({NUMBER})日")
 _RANGE = re.compile(r"\.\.|[~～至到]")
 _NOW = ("now", "现在", "当前", "此刻")
 # The first day and the day after the last, counted from today.
@@ -83,6 +84,15 @@ def parse_interval(text: str) -> Interval:
     return interval_of(*parse_when(text))
 
 
+def parse_since(text: str) -> datetime:
+    """Read 12h or 7d as that long ago, or else a day or a moment."""
+    if not is_length(text):
+        return parse_when(text)[0]
+    if (seconds := parse_length(text)) > (now := datetime.now(CHINA)).timestamp():
+        raise InvalidInputError(f"{text[:50]!r} reaches back before 1970.")
+    return now - timedelta(seconds=seconds)
+
+
 def interval_of(start: datetime, end: datetime | None = None) -> Interval:
     interval = Interval()
     interval.start.FromDatetime(start)
@@ -99,7 +109,7 @@ def _when(text: str, now: datetime) -> tuple[datetime, datetime | None]:
         midnight = datetime.combine(now, time.min, CHINA)
         first, after = _DAYS_AHEAD[word]
         return midnight + timedelta(days=first), midnight + timedelta(days=after)
-    if word.isalpha() and not _HAN_DAY.match(text.strip()):
+    if word.isalpha() and "年" not in word:
         raise InvalidInputError(
             f"{text[:50]!r} is not a date. Write now, today, tomorrow, week, a day or a moment"
             " such as 2026-03-05 or 2026-03-05T23:00, or a range A..B."
@@ -109,7 +119,7 @@ def _when(text: str, now: datetime) -> tuple[datetime, datetime | None]:
 
 
 def _parse(text: str) -> tuple[datetime, bool]:
-    plain = " ".join(unicodedata.normalize("NFKC", text).upper().split())
+    plain = " ".join(unicodedata.normalize("NFKC", text).upper().replace("○", "〇").split())
     try:
         if found := _UNIX_TIME.fullmatch(plain):
             return datetime.fromtimestamp(int(found["seconds"]), CHINA), False
@@ -135,8 +145,7 @@ def _year_first(plain: str) -> str:
     elif found := _RUN_TOGETHER.match(plain):
         day = f"{found[1]} {found[2]}:{found[3]}:{found[4] or 0}"
     elif found := _HAN_DAY.match(plain):
-        digits = found[0].translate(_HAN_DIGITS)
-        day = _HAN_TENS.sub(lambda tens: f"{tens[1] or 1}{tens[2] or 0}", digits)
+        day = "-".join(str(read_number(part)) for part in found.groups())
     else:
         return plain
     return day + plain[found.end() :]

@@ -13,11 +13,11 @@ from frontend.views import sources
 from frontend.words import language, phrases, say
 from xunlu.cities import Cities
 from xunlu.client import Client
-from xunlu.digest import SAID_BY_IMPACTS, digest_text, parse_since
+from xunlu.digest import SAID_BY_IMPACTS, digest_text
 from xunlu.errors import InvalidInputError, NotFoundError
 from xunlu.settings import Settings
 from xunlu.sources import coverage
-from xunlu.times import CHINA
+from xunlu.times import CHINA, parse_since
 from xunlu.v1 import index_pb2 as pb
 from xunlu.v1.route_pb2 import ListRoutesRequest
 

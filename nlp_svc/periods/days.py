@@ -6,9 +6,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from nlp_svc.periods.moments import Moment
+from xunlu.days_off import holiday_break
 from xunlu.durations import add_months
 from xunlu.numerals import WEEKDAYS, read_number
-from xunlu.periods import holiday_break
 
 _FROM_PUBLICATION = {"即": 0, "今": 0, "明": 1, "后": 2, "昨": -1, "前": -2, "两": 0}
 # Years, months or weeks from publication

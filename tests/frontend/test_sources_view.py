@@ -14,7 +14,7 @@ from frontend.views.sources import visits, warnings, wording
 from tests.frontend.bureau import TITLE, Bureau, remove_all, sources
 from xunlu.client import Client
 from xunlu.errors import ConflictError, NotFoundError, RefusedError
-from xunlu.seeds import starters
+from xunlu.starters import starters
 from xunlu.v1.crawler_pb2 import VisitSourceRequest
 
 CRAWL_MS = 60_000

@@ -1,6 +1,6 @@
 import pytest
 
-from xunlu.cli.output import enum_word
+from xunlu.enums import enum_word
 from xunlu.v1 import tetrad_pb2 as pb
 
 

@@ -1,7 +1,9 @@
 import pytest
 
 from xunlu.errors import InvalidInputError
-from xunlu.seeds import BadSeed, full_address, parse_interval, read_seeds, starters
+from xunlu.lengths import parse_length
+from xunlu.seeds import BadSeed, full_address, read_seeds
+from xunlu.starters import starters
 
 A, B = "http://a.example/", "https://b.example/list?x=1,2"
 
@@ -32,7 +34,7 @@ def test_what_is_no_address_is_refused(typed):
 @pytest.mark.parametrize("typed", ["30", "soon", "-5m", "5 weeks", ""])
 def test_an_interval_needs_a_number_and_a_unit(typed):
     with pytest.raises(InvalidInputError, match="such as 30m"):
-        parse_interval(typed)
+        parse_length(typed)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])

@@ -4,6 +4,7 @@ import pkgutil
 from typing import Any
 
 import click
+from click.exceptions import NoSuchCommand
 
 from xunlu.errors import XunluError
 
@@ -44,6 +45,12 @@ class _Commands(click.Group):
             command = self.commands[cmd_name] = pkgutil.resolve_name(f"{__name__}.{where}")
             command.help = f"{summary}\n\n{command.help or ''}"
         return self.commands.get(cmd_name)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        try:
+            return super().resolve_command(ctx, args)
+        except NoSuchCommand as error:  # click would suggest only those that are loaded
+            raise NoSuchCommand(error.command_name, possibilities=_COMMANDS, ctx=ctx) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -9,9 +9,8 @@ from xunlu.cli.output import tell
 from xunlu.client import Client
 from xunlu.errors import XunluError
 from xunlu.settings import Settings
-from xunlu.sources import troubled
+from xunlu.sources import coverage, troubled
 from xunlu.stack import connected, is_running
-from xunlu.v1.crawler_pb2 import ListSourcesRequest
 from xunlu.v1.geo_pb2 import ListCitiesWithoutRoadsRequest
 from xunlu.v1.index_pb2 import GetIndexStatsRequest, ListChangesRequest
 
@@ -20,21 +19,17 @@ SAMPLE_SIZE = 100
 LEAST_SHARE = 0.2
 """Of the index, for a city to count as the user's."""
 SOURCES_SHOWN = 3
-SOURCES_SECONDS = 2.0
-"""Results are not held up for longer by a crawler that does not answer."""
+SOURCES_UNKNOWN = "The crawler did not say how the sources are, so recent notices may be missing."
 
 
 def on_sources(client: Client, city: str) -> None:
     """Warn if silence from the city's sources proves nothing. It needs a lease on the crawler."""
     if "crawler" not in client.addresses:
         return
-    try:
-        listed = client.crawler.ListSources(ListSourcesRequest(city=city), timeout=SOURCES_SECONDS)
-    except XunluError:
-        tell("The crawler did not say how the sources are, so recent notices may be missing.")
-        return
-    if unwell := troubled(listed.sources):
-        tell(f"Notices may be missing. Sources: {health.census(listed.sources)}.")
+    if (covered := coverage(client, [city])) is None:
+        tell(SOURCES_UNKNOWN)
+    elif unwell := troubled(covered.sources):
+        tell(f"Notices may be missing. Sources: {health.census(covered.sources)}.")
         for source in unwell[:SOURCES_SHOWN]:
             tell(health.problem(source))
         if len(unwell) > SOURCES_SHOWN:
@@ -42,14 +37,30 @@ def on_sources(client: Client, city: str) -> None:
 
 
 def on_cities(client: Client, cities: Iterable[str]) -> None:
-    """Name those of the cities that have no roads, if geo_svc can say."""
+    if advice := roadless(client, cities):
+        tell(advice)
+
+
+def roadless(client: Client, cities: Iterable[str]) -> str:
+    """What to do about those of the cities that have no roads, if geo_svc can name any."""
     request = ListCitiesWithoutRoadsRequest(cities=filter(None, cities))
     with suppress(XunluError), client.hasty() as hasty:
         if request.cities and (bare := hasty.geo.ListCitiesWithoutRoads(request).cities):
-            tell(
+            return (
                 f"No roads yet for {'、'.join(bare)}, so notices there are placed only by county "
-                f"or city. Get them with {_command(bare[0])}."
+                f"or city. Get them with `xunlu gazetteer fetch {bare[0]}`, or from an "
+                "OpenStreetMap file with `xunlu gazetteer import FILE`."
             )
+    return ""
+
+
+def on_empty(client: Client) -> None:
+    """Say how to begin, if nothing has been indexed."""
+    if not client.index.GetIndexStats(GetIndexStatsRequest()).tetrads:
+        tell(
+            "The index is empty. Fill it with `xunlu source add URL --city CITY`, "
+            "`xunlu crawl URL` or `xunlu import FILE`."
+        )
 
 
 def on_index(client: Client) -> None:
@@ -91,7 +102,3 @@ def _cities_after(client: Client, sequence: int) -> Counter[str]:
     page = client.index.ListChanges(ListChangesRequest(after=sequence, page_size=SAMPLE_SIZE))
     cities = (change.entry.tetrad.location.city for change in page.changes if not change.withdrawn)
     return Counter(filter(None, cities))
-
-
-def _command(city: str) -> str:
-    return f"`xunlu gazetteer fetch {city}`"

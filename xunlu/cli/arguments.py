@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from xunlu.cli.output import enum_word
+from xunlu.enums import enum_word
+from xunlu.phrases import LANGUAGES
 
 _SEPARATORS = re.compile("[-_ ]")
 
@@ -50,6 +51,9 @@ city_hint = click.option(
 )
 city_filter = click.option(
     "--city", metavar="NAME", default="", type=typed_text, help="A province, city or county."
+)
+in_language = click.option(
+    "--language", "--lang", type=click.Choice(LANGUAGES), default="zh", show_default=True
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

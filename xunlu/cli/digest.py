@@ -6,13 +6,13 @@ from datetime import datetime
 import click
 
 from xunlu.cities import Cities
-from xunlu.cli.arguments import as_json, city_filter, typed_text
+from xunlu.cli.arguments import as_json, city_filter, in_language, typed_text
 from xunlu.cli.output import json_form, print_json
-from xunlu.digest import digest_text, parse_since
-from xunlu.phrases import LANGUAGES
+from xunlu.digest import digest_text
 from xunlu.settings import Settings
 from xunlu.sources import coverage
 from xunlu.stack import connected
+from xunlu.times import parse_since
 from xunlu.v1.index_pb2 import CheckRouteRequest, GetDigestRequest
 
 
@@ -21,7 +21,7 @@ from xunlu.v1.index_pb2 import CheckRouteRequest, GetDigestRequest
 @click.option("--route", metavar="NAME", type=typed_text, help="A saved route.")
 @click.option("--since", metavar="WHEN", type=parse_since, help="A day, a moment, 12h or 7d [24h].")
 @as_json
-@click.option("--language", type=click.Choice(LANGUAGES), default="zh", show_default=True)
+@in_language
 @click.pass_obj
 def digest(
     settings: Settings,

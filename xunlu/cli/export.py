@@ -5,12 +5,13 @@ from typing import Any
 
 import click
 
+from xunlu.cli.arguments import in_language
 from xunlu.cli.criteria import WITH_EXCLUSIONS, criteria, search_request
 from xunlu.cli.output import json_form, print_json
 from xunlu.client import Client
 from xunlu.exports import FORMATS, all_hits
 from xunlu.limits import MAX_BATCH_ITEMS
-from xunlu.phrases import LANGUAGES, Phrases
+from xunlu.phrases import Phrases
 from xunlu.settings import Service, Settings
 from xunlu.stack import connected
 from xunlu.v1.index_pb2 import ListChangesRequest, SearchRequest
@@ -21,14 +22,7 @@ from xunlu.v1.tetrad_pb2 import Tetrad
 @click.option(
     "--format", "kind", type=click.Choice(["jsonl", *FORMATS]), default="jsonl", show_default=True
 )
-@click.option(
-    "--lang",
-    "language",
-    type=click.Choice(LANGUAGES),
-    default="zh",
-    show_default=True,
-    help="Of the words in CSV and GeoJSON.",
-)
+@in_language
 @criteria
 @click.pass_obj
 def export(settings: Settings, /, kind: str, language: str, **asked: Any) -> None:

@@ -7,10 +7,12 @@ import click
 
 from xunlu.cli import arguments, lookup
 from xunlu.cli.map_files import import_gazetteer
-from xunlu.cli.output import enum_word, json_form, plain, print_json, tell
+from xunlu.cli.output import json_form, print_json, print_table, tell
 from xunlu.cli.progress import follow, left_out
 from xunlu.client import Client
+from xunlu.enums import enum_word
 from xunlu.errors import NotFoundError, XunluError
+from xunlu.plain import plain
 from xunlu.settings import Settings
 from xunlu.stack import connected
 from xunlu.times import CHINA
@@ -87,14 +89,9 @@ def list_files(settings: Settings, as_json: bool) -> None:
     if as_json:
         print_json(json_form(response))
     elif not response.files:
-        tell("Nothing has been imported. `xunlu gazetteer fetch CITY` gets a city's roads.")
+        tell("Nothing has been imported. Use `xunlu gazetteer fetch CITY` or `import FILE`.")
     else:
-        width = max(len(file.id) for file in response.files)
-        click.secho(f"{'ID':<{width}}  {'IMPORTED':<18}{'DATUM':<7}FILE", bold=True)
-        for file in response.files:
-            when = f"{file.imported.ToDatetime(CHINA):%Y-%m-%d %H:%M}"
-            datum = enum_word(Datum, file.datum or Datum.DATUM_WGS84)
-            click.echo(f"{file.id:<{width}}  {when:<18}{datum:<7}{_contents(file)}")
+        print_table(["ID", "IMPORTED", "DATUM", "FILE"], map(_row, response.files))
 
 
 @gazetteer.command()
@@ -126,6 +123,11 @@ def _place_again(client: Client) -> None:
         raise
     if progress.documents:
         click.echo(f"{progress.documents:,} stored documents placed again.")
+
+
+def _row(file: GazetteerFile) -> list[str]:
+    when = f"{file.imported.ToDatetime(CHINA):%Y-%m-%d %H:%M}"
+    return [file.id, when, enum_word(Datum, file.datum or Datum.DATUM_WGS84), _contents(file)]
 
 
 def _describe(file: GazetteerFile) -> str:

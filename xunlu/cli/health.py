@@ -7,8 +7,10 @@ from datetime import UTC, datetime
 import click
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from xunlu.cli.output import enum_word, plain, print_table
-from xunlu.seeds import round_interval
+from xunlu.cli.output import print_table
+from xunlu.enums import enum_word
+from xunlu.lengths import round_length
+from xunlu.plain import plain
 from xunlu.sources import troubled
 from xunlu.times import CHINA
 from xunlu.v1.crawler_pb2 import CONDITION_NEW, Condition, Source
@@ -59,7 +61,7 @@ def duration(seconds: float) -> str:
     >>> [duration(seconds) for seconds in (45, 1800, 5400, 7300, 86_400)]
     ['45 s', '30 min', '90 min', '2 h', '1 d']
     """
-    count, unit = round_interval(seconds)
+    count, unit = round_length(seconds)
     return f"{count} {unit}"
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from xunlu.cli.output import plain
 from xunlu.phrases import Phrases
+from xunlu.plain import plain
 from xunlu.states import OVER
 from xunlu.times import CHINA
 from xunlu.v1 import tetrad_pb2 as pb

@@ -10,10 +10,11 @@ import click
 
 from xunlu.cli import advice, arguments, crawling
 from xunlu.cli.folders import document_files
-from xunlu.cli.output import json_form, plain, print_json, tell
+from xunlu.cli.output import json_form, print_json, tell
 from xunlu.cli.progress import PAGES_SHOWN, Failures, follow, resuming, summary
 from xunlu.errors import ConflictError
 from xunlu.files import send_files
+from xunlu.plain import plain
 from xunlu.settings import Settings
 from xunlu.stack import connected
 from xunlu.v1.crawler_pb2 import (

@@ -3,8 +3,9 @@
 import click
 
 from xunlu.cli import advice, arguments
-from xunlu.cli.output import enum_word, json_form, plain, print_json, tell
+from xunlu.cli.output import json_form, print_facts, print_json, tell
 from xunlu.cli.places import entry_line, kind_words, position
+from xunlu.enums import enum_word
 from xunlu.settings import Settings
 from xunlu.stack import connected
 from xunlu.v1.geo_pb2 import GetPlaceRequest, SuggestPlacesRequest
@@ -59,6 +60,4 @@ def show(settings: Settings, place_id: str, as_json: bool) -> None:
         "Position": position(place),
         "Meets": "、".join(crossing.name for crossing in response.crossings),
     }
-    for label, fact in facts.items():
-        if fact:
-            click.echo(plain(f"{label:<10}{fact}"))
+    print_facts(facts)

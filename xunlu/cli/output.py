@@ -1,7 +1,6 @@
 """Printing. Crawled text stays text: it carries neither markup nor terminal escapes."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -9,23 +8,12 @@ import click
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
-
-
-def plain(text: str) -> str:
-    """The text on one line, safe to print on a terminal."""
-    return _CONTROLS.sub(" ", text)
+from xunlu.plain import plain
 
 
 def tell(message: str) -> None:
     """Say something to the user that is not a result."""
     click.echo(plain(message), err=True)
-
-
-def enum_word(enum: Any, number: int) -> str:
-    """A proto enum's member without its prefix: truck for VEHICLE_CLASS_TRUCK."""
-    prefix = enum.Name(0).removesuffix("UNSPECIFIED")
-    return str(enum.Name(number)).removeprefix(prefix).lower()
 
 
 def json_form(message: Message) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from xunlu.cli.output import enum_word, plain
+from xunlu.enums import enum_word
+from xunlu.plain import plain
 from xunlu.v1.tetrad_pb2 import Fallback, Kind, KnownName, Mention, Place, Precision
 
 _SURENESS = {

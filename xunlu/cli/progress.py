@@ -10,8 +10,9 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
 
-from xunlu.cli.output import plain, tell
+from xunlu.cli.output import tell
 from xunlu.errors import UnavailableError
+from xunlu.plain import plain
 from xunlu.v1.crawler_pb2 import Progress
 
 ROWS_SHOWN = 20

@@ -8,10 +8,11 @@ import click
 import shapely
 
 from xunlu.cli import arguments
-from xunlu.cli.output import json_form, plain, print_json, print_table, tell
+from xunlu.cli.output import json_form, print_json, print_table, tell
 from xunlu.cli.route_answer import describe_vehicle, print_answer, warnings_on
 from xunlu.cli.route_files import read_route_file
 from xunlu.datum import to_wgs84
+from xunlu.plain import plain
 from xunlu.routes import read_point, split_roads
 from xunlu.settings import Settings
 from xunlu.stack import connected

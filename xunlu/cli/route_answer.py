@@ -1,20 +1,16 @@
 """A route's answer as lines of text, with what it may lack."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import click
 
 from xunlu.cli import advice, health
-from xunlu.cli.output import plain
 from xunlu.client import Client
-from xunlu.errors import XunluError
 from xunlu.phrases import Phrases
+from xunlu.plain import plain
 from xunlu.routes import class_word
-from xunlu.sources import troubled
+from xunlu.sources import coverage, troubled
 from xunlu.times import CHINA
-from xunlu.v1.crawler_pb2 import ListSourcesRequest
-from xunlu.v1.geo_pb2 import ListCitiesWithoutRoadsRequest
 from xunlu.v1.index_pb2 import CheckRouteResponse, Finding, Interval
 from xunlu.v1.route_pb2 import Vehicle
 
@@ -66,33 +62,19 @@ def warnings_on(client: Client, answer: CheckRouteResponse) -> list[str]:
         found.append(f"Not on the map, and matched by name or number alone: {roads}.")
     if not answer.cities:
         found.append("Only notices that name these roads were checked. Give --city for the rest.")
-    with suppress(XunluError):
-        request = ListCitiesWithoutRoadsRequest(cities=answer.cities)
-        found += [
-            f"{city} has no roads yet. Get them with `xunlu gazetteer fetch {city}`."
-            for city in client.geo.ListCitiesWithoutRoads(request).cities
-        ]
-    return found
+    return [*found, *filter(None, [advice.roadless(client, answer.cities)])]
 
 
 def _on_sources(client: Client, cities: Sequence[str]) -> Iterator[str]:
-    try:
-        listed = {
-            city: client.crawler.ListSources(
-                ListSourcesRequest(city=city), timeout=advice.SOURCES_SECONDS
-            ).sources
-            for city in cities or [""]
-        }
-    except XunluError:
-        yield "The crawler did not say how the sources are, so recent notices may be missing."
+    if (covered := coverage(client, cities)) is None:
+        yield advice.SOURCES_UNKNOWN
         return
-    if bare := [city or "the route" for city, sources in listed.items() if not sources]:
+    if bare := [city or "the route" for city in covered.uncovered]:
         yield (
             f"No source is followed for {'、'.join(bare)}, so new notices do not arrive. "
             "Add one with `xunlu source add`."
         )
-    sources = {source.id: source for each in listed.values() for source in each}
-    yield from map(health.problem, troubled(sources.values()))
+    yield from map(health.problem, troubled(covered.sources))
 
 
 def _lines(finding: Finding) -> list[str]:

@@ -1,6 +1,5 @@
 """A route's shape from a GeoJSON or GPX file."""
 
-import json
 from pathlib import Path
 from xml.parsers import expat
 
@@ -8,6 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from xunlu.errors import InvalidInputError
+from xunlu.files import open_text
 from xunlu.limits import MIB
 from xunlu.routes import MAX_GEOMETRY_BYTES, joined, read_geometry
 
@@ -16,11 +16,10 @@ _GPX_LINES = ("trkseg", "rte")
 
 def read_route_file(path: Path) -> BaseGeometry:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_GEOMETRY_BYTES + 1)
-        if len(data) > MAX_GEOMETRY_BYTES:
+        if path.stat().st_size > MAX_GEOMETRY_BYTES:
             raise InvalidInputError(f"It is larger than {MAX_GEOMETRY_BYTES // MIB} MB.")
-        text = _decode(data).lstrip()
+        with open_text(path, errors="replace") as file:
+            text = file.read(MAX_GEOMETRY_BYTES).lstrip()
         if not text.startswith(("<", "{")):
             raise InvalidInputError("It is neither GeoJSON nor GPX.")
         return _read_gpx(text) if text.startswith("<") else read_geometry(text)
@@ -28,13 +27,6 @@ def read_route_file(path: Path) -> BaseGeometry:
         raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from error
     except InvalidInputError as error:
         raise InvalidInputError(f"{path}: {error}") from error
-
-
-def _decode(data: bytes) -> str:
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("gb18030", "replace")
 
 
 def _read_gpx(text: str) -> BaseGeometry:

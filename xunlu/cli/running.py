@@ -9,8 +9,9 @@ import click
 import msgspec
 
 from xunlu import process
+from xunlu.cli import advice
 from xunlu.cli.output import tell
-from xunlu.errors import UnavailableError
+from xunlu.errors import UnavailableError, XunluError
 from xunlu.settings import GRPC_SERVICES, SERVICES, Service, Settings
 from xunlu.stack import Lease, lease
 
@@ -26,6 +27,8 @@ def up(settings: Settings, port: int | None) -> None:
     with whole_stack(settings, port) as held:
         for service in GRPC_SERVICES:
             tell(f"{service:<8} {held.addresses[service]}")
+        with suppress(XunluError), held.client() as client:
+            advice.on_empty(client)
 
 
 @click.command()

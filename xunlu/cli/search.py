@@ -8,11 +8,11 @@ import click
 from xunlu.cli import advice
 from xunlu.cli.criteria import WITH_EXCLUSIONS, criteria, search_request
 from xunlu.cli.hits import card_lines, hit_lines
-from xunlu.cli.output import json_form, print_json, tell
+from xunlu.cli.output import json_form, print_json
 from xunlu.limits import MAX_BATCH_ITEMS
 from xunlu.settings import Settings
 from xunlu.stack import connected
-from xunlu.v1.index_pb2 import GetIndexStatsRequest, SearchResponse
+from xunlu.v1.index_pb2 import SearchResponse
 
 
 @click.command(context_settings=WITH_EXCLUSIONS)
@@ -38,8 +38,8 @@ def search(settings: Settings, /, as_json: bool, limit: int, skip: int, **asked:
     request.page_size, request.skip, request.with_places = limit, skip, True
     with connected(settings, ["nlp", "geo", "index"]) as client:
         response = client.index.Search(request)
-        if not response.total and not client.index.GetIndexStats(GetIndexStatsRequest()).tetrads:
-            tell("The index is empty. Fill it with `xunlu crawl URL` or `xunlu import FILE`.")
+        if not response.total:
+            advice.on_empty(client)
         if as_json:
             print_json(json_form(response))
         else:

@@ -11,15 +11,18 @@ import click
 from xunlu import tracing
 from xunlu.cities import Cities
 from xunlu.cli import advice, arguments, crawling, health
-from xunlu.cli.output import json_form, plain, print_facts, print_json, print_table, tell
+from xunlu.cli.output import json_form, print_facts, print_json, print_table, tell
 from xunlu.cli.progress import PAGES_SHOWN, Failures, by_reason, follow, resuming, state, summary
 from xunlu.client import Client
 from xunlu.errors import ConflictError, NotFoundError
+from xunlu.lengths import parse_length
 from xunlu.limits import MAX_BATCH_ITEMS
-from xunlu.seeds import Seed, Starter, parse_interval, starters
+from xunlu.plain import plain
+from xunlu.seeds import Seed
 from xunlu.settings import Settings
 from xunlu.sources import find_source
 from xunlu.stack import connected, lease
+from xunlu.starters import Starter, starters
 from xunlu.v1 import crawler_pb2 as pb
 
 VISITS_AT_ONCE = 4
@@ -63,7 +66,7 @@ def add(
     Adding an address again replaces its options and keeps its history.
     """
     how, failures = crawling.Crawling(**options), Failures()
-    interval = None if every is None else parse_interval(every)
+    interval = None if every is None else parse_length(every)
     seeds = how.seeds(failures)
     if not seeds and not starters_of:
         raise click.UsageError("Give a URL, --file or --starters.")

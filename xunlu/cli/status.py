@@ -8,11 +8,12 @@ from datetime import UTC, datetime
 import click
 
 from xunlu.cli import advice, health
-from xunlu.cli.output import json_form, plain, print_facts, print_json, print_table, tell
+from xunlu.cli.output import json_form, print_facts, print_json, print_table, tell
 from xunlu.cli.survey import DEADLINE, Replica, disagreements, survey
 from xunlu.client import Client
 from xunlu.errors import ConflictError, XunluError
 from xunlu.limits import MIB
+from xunlu.plain import plain
 from xunlu.settings import GRPC_SERVICES, Service, Settings
 from xunlu.stack import Lease, is_running, lease
 from xunlu.v1.crawler_pb2 import ListSourcesRequest, Source

@@ -7,10 +7,11 @@ import click
 import msgspec
 
 from xunlu.cli.folders import document_files
-from xunlu.cli.output import plain, tell
+from xunlu.cli.output import tell
 from xunlu.client import Client
 from xunlu.errors import InvalidInputError
 from xunlu.files import send_files
+from xunlu.plain import plain
 from xunlu.settings import Settings
 from xunlu.stack import connected
 from xunlu.v1.crawler_pb2 import AnalyzeFilesRequest

@@ -7,7 +7,7 @@ from typing import Any
 
 import shapely
 
-from xunlu.cli.output import enum_word
+from xunlu.enums import enum_word
 from xunlu.exports.bounds import stated_bounds
 from xunlu.marks import mark_of
 from xunlu.phrases import Phrases

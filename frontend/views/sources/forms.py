@@ -11,7 +11,7 @@ from frontend.views.sources import wording
 from frontend.views.sources.controls import labelled, private_box, text_box
 from frontend.words import say
 from xunlu.limits import MAX_PASTE_CHARACTERS
-from xunlu.seeds import starters
+from xunlu.starters import starters
 
 _INTERVALS = (1_800, 600, 7_200, 21_600, 86_400)
 """Seconds. The first is the default."""

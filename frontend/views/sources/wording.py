@@ -8,7 +8,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from frontend.guards import link_host
 from frontend.words import listed, phrases, say
-from xunlu.seeds import round_interval
+from xunlu.lengths import round_length
 from xunlu.times import CHINA
 from xunlu.v1 import crawler_pb2 as pb
 from xunlu.v1.document_pb2 import Refusal
@@ -42,7 +42,7 @@ def freshness(source: pb.Source) -> str:
 
 
 def duration(seconds: float) -> str:
-    count, unit = round_interval(seconds)
+    count, unit = round_length(seconds)
     return say(f"source_{unit}", count=count)
 
 
