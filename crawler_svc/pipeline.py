@@ -13,6 +13,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from more_itertools import chunked
+
 from crawler_svc.archive import Archive, Stamp, Write
 from crawler_svc.inputs import Input, batches
 from crawler_svc.patience import Patience
@@ -92,7 +94,7 @@ class Pipeline:
     def score_titles(self, titles: list[str]) -> list[float]:
         return [
             relevance
-            for chunk in _chunks(titles)
+            for chunk in chunked(titles, MAX_BATCH_ITEMS)
             for relevance in self._client.nlp.ScoreTitles(
                 ScoreTitlesRequest(titles=chunk), timeout=ANALYSIS_SECONDS
             ).relevances
@@ -142,7 +144,7 @@ class Pipeline:
     def withdraw(self, ids: Iterable[str], patience: Patience | None = None) -> int:
         """Take documents out of search, also after a reindex. Return how many were in it."""
         persist, withdrawn = (patience or Patience(0)).persist, 0
-        for chunk in _chunks(list(ids)):
+        for chunk in chunked(ids, MAX_BATCH_ITEMS):
             write = Write(dict.fromkeys(chunk, Stamp()))
             persist(partial(self.archive.begin, write, forget=chunk))
             withdrawn += persist(partial(self._withdraw, chunk))
@@ -246,10 +248,6 @@ def _counted(results: list[Result]) -> list[Result]:
     for result in results:
         metrics.DOCUMENTS.add(result.refusal.reason if result.refusal else "indexed")
     return results
-
-
-def _chunks(items: list[str]) -> Iterator[list[str]]:
-    return (items[at : at + MAX_BATCH_ITEMS] for at in range(0, len(items), MAX_BATCH_ITEMS))
 
 
 def overlapping(

@@ -16,7 +16,6 @@ from crawler_svc.pasting import Paster
 from crawler_svc.patience import Patience
 from crawler_svc.pipeline import RESTART_SECONDS, Pipeline
 from crawler_svc.reindexing import MEND_SECONDS, Reindexer
-from crawler_svc.routine import repeating
 from crawler_svc.sources.scheduler import scheduling
 from crawler_svc.sources.sources import Sources
 from crawler_svc.sources.store import open_store
@@ -28,6 +27,7 @@ from xunlu.database import Storage
 from xunlu.errors import InvalidInputError
 from xunlu.files import receive_files
 from xunlu.paging import page
+from xunlu.routine import repeating
 from xunlu.server import serving
 from xunlu.settings import Settings
 from xunlu.v1 import crawler_pb2 as pb

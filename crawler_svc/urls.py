@@ -8,8 +8,7 @@ from urllib.parse import quote, unquote_to_bytes, urljoin
 from w3lib.url import safe_url_string
 
 from xunlu.errors import RefusedError
-
-MAX_URL_LENGTH = 2_000
+from xunlu.limits import MAX_URL_LENGTH
 
 # Most links need no mending, and mending is the dearest step for each link.
 _CLEAN = re.compile(

@@ -1,12 +1,12 @@
 """The lazy writes that the source database has, and the engine has yet to commit."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from index_svc.replica import Replica
 from index_svc.source import Source
 from xunlu.errors import XunluError
+from xunlu.routine import repeating
 
 LAZY_SECONDS = 10.0
 """Each commit of the engine writes out every distinct term, so few large ones cost far less."""
@@ -36,17 +36,8 @@ class Backlog:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Clear it now and then, and at the end."""
-        stopped = threading.Event()
-
-        def clear_until_stopped() -> None:
-            while not stopped.wait(LAZY_SECONDS):
-                self.clear()
-
-        thread = threading.Thread(target=clear_until_stopped, name="backlog", daemon=True)
-        thread.start()
         try:
-            yield
+            with repeating("commit lazy writes", self.clear, LAZY_SECONDS):
+                yield
         finally:
-            stopped.set()
-            thread.join()
             self.clear()

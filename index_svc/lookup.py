@@ -1,10 +1,10 @@
 """A statement about the rows that have some keys, however many or few."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
+from more_itertools import chunked
 
 _KEYS_A_STATEMENT = 10_000
 
@@ -19,8 +19,7 @@ class Lookup:
 
     def __call__(self, connection: sa.Connection, keys: Iterable[object]) -> list[Any]:
         rows: list[Any] = []
-        remaining = iter(keys)
-        while some := list(islice(remaining, _KEYS_A_STATEMENT)):
+        for some in chunked(keys, _KEYS_A_STATEMENT):
             result = connection.execute(self._statement, {"keys": some})
             rows += result.all() if result.returns_rows else ()
         return rows

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from index_svc.lookup import Lookup
 from index_svc.reposts.likeness import read_likeness
 from index_svc.tables import COPIES, TETRADS, VARIANTS
 from xunlu.periods import DAY
@@ -22,7 +23,7 @@ _WITH_COPIES = TETRADS.outerjoin(COPIES, COPIES.c.number == _COLUMN.number).oute
 _ROWS = sa.select(*_COLUMN["id", "withdrawn", "outline"], VARIANTS.c.notice).select_from(
     _WITH_COPIES
 )
-_IDS_A_STATEMENT = 10_000
+_BY_ID = Lookup(_ROWS.order_by(_COLUMN.published, _COLUMN.number), _COLUMN.id)
 
 
 class Item(NamedTuple):
@@ -71,12 +72,9 @@ def _amended(connection: sa.Connection, items: list[Item]) -> Iterator[Item]:
                 how = route.GROUND_LIFTED if link.lifts else route.GROUND_EXTENDED
                 undone = ground == route.GROUND_WITHDRAWN
                 grounds.setdefault(link.id, []).append(route.GROUND_REINSTATED if undone else how)
-    ids = list(grounds)
-    for first in range(0, len(ids), _IDS_A_STATEMENT):
-        some = _ROWS.where(_COLUMN.id.in_(ids[first : first + _IDS_A_STATEMENT]))
-        for row in connection.execute(some.order_by(_COLUMN.published, _COLUMN.number)):
-            if not row.withdrawn:
-                yield from (_item(row, ground) for ground in set(grounds[row.id]))
+    for row in _BY_ID(connection, grounds):
+        if not row.withdrawn:
+            yield from (_item(row, ground) for ground in set(grounds[row.id]))
 
 
 def _has_copy(connection: sa.Connection, tetrad: Tetrad) -> bool:

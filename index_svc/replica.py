@@ -4,8 +4,9 @@ import logging
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice
 from typing import TYPE_CHECKING
+
+from more_itertools import chunked
 
 from index_svc import fields
 from index_svc.cache import Cache, Checkpoint, claim_cache
@@ -105,9 +106,8 @@ class Replica:
             relinked = sorted(set(source.relinked(self.staged, latest)) - page.keys())
             with self._writing():
                 self.engine.write(page, _rows(source, written))
-                entries = source.entries(relinked)
-                while some := dict(islice(entries, _ROWS_A_READ)):
-                    self.engine.relink(_rows(source, some))
+                for some in chunked(source.entries(relinked), _ROWS_A_READ):
+                    self.engine.relink(_rows(source, dict(some)))
             source.history.witness(latest)
             self.staged = latest
             if self.staged - self.applied >= _CHANGES_A_COMMIT:

@@ -70,8 +70,8 @@ class Search:
         """All the hits, in messages that any client accepts. There is always at least one."""
         slots, scores = self._ranked(self.matches.total)
         response, size = pb.ExportHitsResponse(total=len(slots)), 0
-        for first in range(0, len(slots), _HITS_A_BATCH):
-            for hit in self._hits(slots[first : first + _HITS_A_BATCH], scores):
+        for some in np.split(slots, range(_HITS_A_BATCH, len(slots), _HITS_A_BATCH)):
+            for hit in self._hits(some, scores):
                 if response.hits and size + hit.ByteSize() > PAGE_BYTES:
                     yield response
                     response, size = pb.ExportHitsResponse(total=len(slots)), 0

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
+from more_itertools import chunked
 
 from index_svc import writes
 from index_svc.history import WRITE_LOCK, History
@@ -192,10 +193,9 @@ class Source:
 
     def _live(self, statement: Any, numbers: Sequence[int]) -> Iterator[Any]:
         """Yields with no connection held, since the reader may want one and there are few."""
-        for first in range(0, len(numbers), _KEYS_A_STATEMENT):
-            some = {"numbers": numbers[first : first + _KEYS_A_STATEMENT]}
+        for some in chunked(numbers, _KEYS_A_STATEMENT):
             with self._connect() as connection:
-                rows = connection.execute(statement, some).all()
+                rows = connection.execute(statement, {"numbers": some}).all()
             yield from (row for row in rows if not row.withdrawn)
 
 

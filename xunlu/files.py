@@ -1,6 +1,7 @@
 """Users' files: opened as text, and carried to a service as a stream of chunks."""
 
 import errno
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,8 @@ DOCUMENT_FORMATS = {
 """What a folder's notices may be saved as. The last are sent so that the user hears of them."""
 DOCUMENT_SUFFIXES = tuple(suffix for each in DOCUMENT_FORMATS.values() for suffix in each)
 
+UNDECODED = re.compile("[\udc80-\udcff]")
+"""What `errors="surrogateescape"` makes of a byte that is not in the file's encoding."""
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs"]
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

@@ -7,12 +7,14 @@ whenever a watcher leaves, so balancers that come and go can deadlock the whole 
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
 from typing import Any
 
 import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
 from xunlu.access import may_read
+from xunlu.routine import repeating
 from xunlu.settings import Settings
 
 SERVICE_NAME = "grpc.health.v1.Health"
@@ -56,16 +58,15 @@ class Health:
             [grpc.method_handlers_generic_handler(SERVICE_NAME, handlers)]
         )
 
-    def heed(self, is_stuck: Callable[[], bool]) -> None:
+    def heeding(self, is_stuck: Callable[[], bool]) -> AbstractContextManager[None]:
         """Keep balancers away while this holds. A retry alone may meet the same replica again."""
 
         def look() -> None:
-            while not self._stopped.wait(LOOK_SECONDS):
-                if is_stuck() != self._is_stuck:
-                    self._is_stuck = not self._is_stuck
-                    self._end_watches()  # each balancer begins another at once
+            if is_stuck() != self._is_stuck:
+                self._is_stuck = not self._is_stuck
+                self._end_watches()  # each balancer begins another at once
 
-        threading.Thread(target=look, name="health", daemon=True).start()
+        return repeating("tell balancers of its health", look, LOOK_SECONDS)
 
     def stop(self) -> None:
         """Tell the watchers to send no more calls, and end their streams."""

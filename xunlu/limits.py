@@ -22,3 +22,6 @@ PASTE_FETCH_SECONDS = 45.0
 
 MAX_FINDINGS = 200
 """The notices listed in each group of a digest or of a route's answer."""
+
+MAX_URL_LENGTH = 2_000
+"""An address, typed or found on a page."""

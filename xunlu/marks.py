@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from xunlu.phrases import Phrases
-from xunlu.states import EFFECTS_BY_GRAVITY, OVER, impact_state, notice_state
+from xunlu.states import GRAVITY, OVER, impact_state, notice_state
 from xunlu.v1 import tetrad_pb2 as pb
 from xunlu.v1.index_pb2 import Mark
 
@@ -12,7 +12,6 @@ _TITLE_CHARACTERS = 200
 _PHRASES = Phrases("zh")
 """A heading stands in for a title, so it is in the language of the notices."""
 _HOLDING = (pb.STATE_IN_FORCE, pb.STATE_OPEN_ENDED)
-_GRAVITY = {effect: rank for rank, effect in enumerate(EFFECTS_BY_GRAVITY)}
 
 
 def mark_of(
@@ -29,4 +28,4 @@ def mark_of(
 def _urgency(pair: tuple[pb.State.ValueType, pb.Effect.ValueType]) -> tuple[int, ...]:
     """A closure that is over must not lend its colour to a restriction that still holds."""
     state, effect = pair
-    return state not in _HOLDING, not state or state in OVER, _GRAVITY.get(effect, len(_GRAVITY))
+    return state not in _HOLDING, not state or state in OVER, GRAVITY.get(effect, len(GRAVITY))

@@ -26,7 +26,7 @@ DAMAGE = re.compile(
 )
 PASSING = re.compile("台风|[暴大降雷][雨雪]|降水|[大浓团]雾|[大狂强]风|沙尘|结冰|积水|地震|扣停")
 
-_PLANNED = (pb.CATEGORY_ROADWORKS, pb.CATEGORY_CONTROL)
+PLANNED = (pb.CATEGORY_ROADWORKS, pb.CATEGORY_CONTROL)
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00")
 # Days are numbered as `date.toordinal` does. This is the Unix time at which day 0 begins in China.
 DAY_ZERO = datetime(2000, 1, 1, tzinfo=CHINA).timestamp() - date(2000, 1, 1).toordinal() * DAY
@@ -146,10 +146,10 @@ def _passes(tetrad: pb.Tetrad, impact: pb.Impact) -> bool:
     """Whether an impact with no end is news of a passing event, which no notice will lift."""
     category, quoted = tetrad.topic.category, [fold(each.text) for each in impact.conditions]
     if not impact.effect:
-        return category not in _PLANNED
+        return category not in PLANNED
     if any(FURTHER_NOTICE.search(words) or DAMAGE.search(words) for words in quoted):
         return False
-    in_passing = impact.spans and not (impact.mentions or impact.periods or category in _PLANNED)
+    in_passing = impact.spans and not (impact.mentions or impact.periods or category in PLANNED)
     return category in INCIDENTS or bool(in_passing) or any(map(PASSING.fullmatch, quoted))
 
 

@@ -9,11 +9,10 @@ from xunlu.archives import first_bytes
 from xunlu.errors import InvalidInputError, RefusedError
 from xunlu.files import open_text
 from xunlu.lengths import parse_length
-from xunlu.limits import MIB
+from xunlu.limits import MAX_URL_LENGTH, MIB
 from xunlu.tables import WORKBOOK_MAGICS, BadRow, Columns, Row, read_table
 
 MAX_SEEDS_BYTES = 10 * MIB
-MAX_ADDRESS_LENGTH = 2_000
 
 _HOST = r"(?:[\w-]{1,63}(?:\.[\w-]{1,63})+\.?|localhost|\[[\da-f:.]+\])"
 _PORT = r"(?::(?P<port>[0-9]{1,5}))?"
@@ -58,7 +57,7 @@ def full_address(typed: str) -> str:
     'http://jtj.example.cn/tzgg/'
     """
     address = typed.strip()
-    parts = _ADDRESS.fullmatch(address) if len(address) <= MAX_ADDRESS_LENGTH else None
+    parts = _ADDRESS.fullmatch(address) if len(address) <= MAX_URL_LENGTH else None
     if not parts or int(parts["port"] or 0) > 65535:
         raise RefusedError(
             "bad_url",

@@ -82,7 +82,7 @@ def serving(
         parts.enter_context(closing(guard))
         server.start()
         if is_stuck := getattr(servicer, "is_stuck", None):
-            condition.heed(is_stuck)
+            parts.enter_context(condition.heeding(is_stuck))
         try:
             yield settings.local_address(port)
         finally:

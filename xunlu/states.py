@@ -19,6 +19,7 @@ EFFECTS_BY_GRAVITY = (
     pb.EFFECT_REOPENED,
 )
 """The gravest first."""
+GRAVITY: dict[int, int] = {effect: rank for rank, effect in enumerate(EFFECTS_BY_GRAVITY)}
 OVER = (pb.STATE_ENDED, pb.STATE_LIFTED)
 
 # Of several states the first in this order speaks for all, so that nothing looks over too soon.

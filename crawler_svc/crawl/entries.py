@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 import sqlalchemy as sa
+from more_itertools import chunked
 
 from crawler_svc.crawl.discovery import Lead
 from crawler_svc.crawl.focus import Focus, Kind
@@ -84,7 +85,7 @@ class Entries:
         """Bring rows into memory until the next save."""
         if missing := dict.fromkeys(key for key in keys if key not in self._loaded):
             self._loaded |= missing
-            for chunk in _chunks(missing):
+            for chunk in chunked(missing, KEYS_PER_QUERY):
                 for entry in self._select(_BY_KEY, keys=chunk):
                     self._loaded[entry.key] = entry
                     self._stored.add(entry.key)
@@ -105,7 +106,7 @@ class Entries:
             self._fence(connection)
             if kinds:
                 connection.execute(KINDS.insert(), kinds)
-            for chunk in _chunks(self._changed.keys() & self._stored):
+            for chunk in chunked(self._changed.keys() & self._stored, KEYS_PER_QUERY):
                 connection.execute(_DELETE, self._crawl | {"keys": chunk})
             if self._changed:
                 connection.execute(URLS.insert(), list(map(self._row, self._changed.values())))
@@ -163,8 +164,3 @@ class Entries:
     def _row(self, entry: Entry) -> dict[str, Any]:
         row = {name: getattr(entry, name) for name in _FIELDS}
         return row | self._crawl | {"lead": msgspec.msgpack.encode(entry.lead)}
-
-
-def _chunks(keys: Iterable[str]) -> list[list[str]]:
-    every = list(keys)
-    return [every[start : start + KEYS_PER_QUERY] for start in range(0, len(every), KEYS_PER_QUERY)]

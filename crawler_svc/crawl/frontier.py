@@ -7,10 +7,10 @@ its links. So a crawl that stops at any moment loses nothing.
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 import msgspec
 import sqlalchemy as sa
+from more_itertools import chunked
 
 from crawler_svc.crawl import traps
 from crawler_svc.crawl.discovery import NOISE, Lead
@@ -87,8 +87,7 @@ class Frontier:
 
     def add(self, leads: Iterable[tuple[Lead, int]]) -> None:
         """Queue leads that no page gave, each at its depth. `skip` has no say in these."""
-        leads = iter(leads)
-        while batch := list(islice(leads, KEYS_PER_QUERY)):
+        for batch in chunked(leads, KEYS_PER_QUERY):
             self._entries.load(lead.key for lead, _ in batch)
             for lead, depth in batch:
                 self._offer(Entry(lead, lead.key, lead.site, "", depth), Column())

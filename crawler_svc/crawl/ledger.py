@@ -3,11 +3,11 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import msgspec
 import sqlalchemy as sa
+from more_itertools import chunked
 
 from crawler_svc.crawl.discovery import Lead
 from crawler_svc.crawl.entries import KEYS_PER_QUERY, Entry
@@ -68,8 +68,7 @@ class Ledger:
         """When each of the keys that are on record is due."""
         dues: dict[str, float] = {}
         with self._database.connect() as connection:
-            for start in range(0, len(keys), KEYS_PER_QUERY):
-                chunk = keys[start : start + KEYS_PER_QUERY]
+            for chunk in chunked(keys, KEYS_PER_QUERY):
                 rows = connection.execute(_DUES, {"whose": owner, "keys": chunk})
                 dues |= {row.key: row.due for row in rows}
         return dues
@@ -89,7 +88,7 @@ class Ledger:
     def note_left_alone(self, owner: str, entries: Iterable[Entry]) -> None:
         """Keep why URLs were never asked for. Links to other sites are not kept."""
         left, now = (entry for entry in entries if entry.state in LEFT_ALONE), time.time()
-        while batch := list(islice(left, KEYS_PER_QUERY)):
+        for batch in chunked(left, KEYS_PER_QUERY):
             dues = self.dues(owner, [entry.key for entry in batch])
             never_asked = [entry for entry in batch if not dues.get(entry.key)]
             records = [

@@ -1,6 +1,5 @@
 """robots.txt, by RFC 9309."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from crawler_svc.crawl.media import decode
 from crawler_svc.crawl.plan import MAX_DELAY
 from crawler_svc.urls import Url, parse_url
 from xunlu.errors import RefusedError
+from xunlu.markup import TAG
 
 MAX_BYTES = 500 * 1024
 TRIES = 4
@@ -21,7 +21,6 @@ UNREACHABLE_SECONDS = 60
 
 # Other reasons, such as dns, say more than that robots.txt could not be had.
 _UNANSWERED = frozenset(["timeout", "bad_response", "http_error"])
-_TAG = re.compile(r"<[^<>]*>")
 
 
 class UnreadableRulesError(RefusedError):
@@ -85,7 +84,7 @@ class Robots:
                 break
             if not reply.location:
                 # Some sites wrap their rules in HTML. Any other page holds none.
-                return _TAG.sub("\n", decode(reply.body, reply.content_type)[1])
+                return TAG.sub("\n", decode(reply.body, reply.content_type)[1])
             try:
                 url = parse_url(reply.location, url.text)
             except RefusedError:

@@ -9,14 +9,13 @@ from typing import TextIO
 from crawler_svc.formats.record import Record, to_document
 from crawler_svc.inputs import too_large
 from xunlu.errors import RefusedError
-from xunlu.files import open_text
+from xunlu.files import UNDECODED, open_text
 from xunlu.limits import MAX_DOCUMENT_BYTES, MIB
 from xunlu.v1.document_pb2 import Document
 
 MAX_LINE_LENGTH = 3 * MAX_DOCUMENT_BYTES
 """Room for the largest document, written in escapes."""
 
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]', re.DOTALL)
 _BETWEEN_OBJECTS = " \t\r\n,[]\ufeff"
 # Some tools leave control characters unescaped, and pandas writes a gap as NaN.
@@ -87,7 +86,7 @@ def _object_edges(text: str) -> Iterator[int]:
 def _document(line: str) -> Document:
     if len(line) >= MAX_LINE_LENGTH:
         raise too_large("The line")
-    if _UNDECODED_BYTE.search(line):
+    if UNDECODED.search(line):
         raise RefusedError("bad_encoding", "The line is not in the encoding of the file.")
     try:
         record = _DECODER.decode(line.lstrip("\ufeff"))  # files joined by cat keep their BOMs

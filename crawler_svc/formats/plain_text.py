@@ -14,13 +14,13 @@ from crawler_svc.inputs import too_large
 from xunlu.errors import RefusedError
 from xunlu.files import open_text
 from xunlu.limits import MAX_DOCUMENT_BYTES, MIB
+from xunlu.markup import TAG
 
 MAX_MARKDOWN_CHARS = MIB // 4
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\s*---\n(\w+:.*?)\n---\n", re.DOTALL)
 _MEMBER = re.compile(r"^(\w+):(.*)", re.MULTILINE)  # date: 2026-03-02
-_TAG = re.compile(r"<[^<>]*>")
 _NOT_TEXT = re.compile("[\x01-\x08\udc80-\udcff]")
 
 
@@ -78,5 +78,5 @@ def _words(token: Token) -> str:
     if token.type.endswith("break") or token.content.startswith("<br"):
         return "\n"
     if token.type.startswith("html"):
-        return _TAG.sub("", token.content)
+        return TAG.sub("", token.content)
     return "" if token.type == "image" else token.content

@@ -5,7 +5,6 @@ from crawler_svc.sources.store import Record
 from xunlu.v1 import crawler_pb2 as pb
 from xunlu.v1.document_pb2 import Refusal
 
-MAX_FAILURES = 20
 MANY_FAILED = 0.2
 """Of the pages asked for. Any site has a few that fail."""
 FIRST_RETRY_SECONDS = 300.0
@@ -15,7 +14,7 @@ GRACE_SECONDS = 300.0
 
 FAILING = (pb.CONDITION_BLOCKED, pb.CONDITION_DOWN)
 
-_REFUSALS = frozenset(["robots", "blocked", "challenge", "needs_browser", "private_address"])
+_REFUSALS = frozenset(["robots", "blocked", "needs_browser", "private_address"])
 """Reasons that waiting will not mend."""
 _TO_VISIT = "Keep `xunlu up` running, or run `xunlu source visit`."
 
@@ -41,7 +40,7 @@ def note_visit(record: Record, summary: Summary, now: float) -> None:
     if problem:
         health.problem.CopyFrom(problem)
     del health.failures[:]
-    health.failures.extend(summary.failures[:MAX_FAILURES])
+    health.failures.extend(summary.failures)
     health.last_visit.seconds = int(now)
     if summary.news:
         health.last_news.seconds = int(now)

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 
 import shapely
+from more_itertools import chunked
 
 from geo_svc.formats.feature import Feature, Skipped
 from geo_svc.formats.geojson import is_line_delimited, read_geojson
@@ -38,8 +38,7 @@ def read_features(path: Path, name: str, datum: Datum.ValueType) -> Iterator[Fea
     """
     try:
         with unpacked(path) as plain:
-            items = _unless_wrong(_read(plain, name))
-            while batch := list(islice(items, _BATCH)):
+            for batch in chunked(_unless_wrong(_read(plain, name)), _BATCH):
                 yield from _converted(batch, datum)
     except UnicodeError as error:
         raise InvalidInputError(f"it is not {_FORMATS}, or is cut short") from error

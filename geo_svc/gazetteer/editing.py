@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 import sqlalchemy as sa
+from more_itertools import chunked
 
 from geo_svc.divisions.table import Division
 from geo_svc.formats.feature import Feature
@@ -92,8 +93,7 @@ class Editor:
     def _take_out(self, entries: Sequence[int], dropping: int = 0) -> list[Part]:
         """Delete entries, and return their parts but for one file's."""
         rows: list[sa.Row[Any]] = []
-        for start in range(0, len(entries), ENTRIES_PER_STATEMENT):
-            batch = entries[start : start + ENTRIES_PER_STATEMENT]
+        for batch in chunked(entries, ENTRIES_PER_STATEMENT):
             query = PARTS.select().where(PARTS.c.entry.in_(batch), PARTS.c.file != dropping)
             rows += self._connection.execute(query)
             for column in _ENTRY_COLUMNS:

@@ -2,8 +2,10 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import groupby
 from operator import itemgetter
+
+from more_itertools import chunked
 
 from geo_svc.formats.feature import Feature
 from geo_svc.gazetteer.joining import Families, family_of
@@ -19,8 +21,7 @@ class Spool:
         self._database.execute("CREATE TABLE ways (family TEXT, feature BLOB)")
 
     def write(self, features: Iterable[Feature]) -> None:
-        stream = iter(features)
-        while batch := list(islice(stream, BATCH)):
+        for batch in chunked(features, BATCH):
             rows = zip(map(family_of, batch), pack(batch), strict=True)
             self._database.executemany("INSERT INTO ways VALUES (?, ?)", rows)
 

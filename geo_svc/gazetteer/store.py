@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import msgspec
 import sqlalchemy as sa
+from more_itertools import chunked
 
 from geo_svc.divisions.table import Bounds, Division, divisions
 from geo_svc.gazetteer import grid
@@ -97,9 +98,8 @@ class Gazetteer:
     def named(self, keys: Collection[str], city: Division) -> dict[str, list[Entry]]:
         """A city's entries under each of the keys."""
         found = defaultdict(list)
-        wanted = list(keys) if self.has_entries(city) else []
-        for start in range(0, len(wanted), KEYS_PER_STATEMENT):
-            rows = self._named_rows(city.adcode, wanted[start : start + KEYS_PER_STATEMENT])
+        for some in chunked(keys if self.has_entries(city) else (), KEYS_PER_STATEMENT):
+            rows = self._named_rows(city.adcode, some)
             for (*_, key), entry in zip(rows, _entries(rows), strict=True):
                 found[key].append(entry)
         return found

@@ -12,6 +12,7 @@ import msgspec
 
 from geo_svc.overpass.turns import Turns
 from xunlu.limits import MIB
+from xunlu.markup import TAG
 from xunlu.retry_after import retry_after
 
 QUERY_SECONDS = 180
@@ -30,7 +31,6 @@ _TIMEOUT = httpx.Timeout(QUERY_SECONDS + 60, connect=15)
 _BUSY_STATUSES = (429, 502, 503, 504)
 _BUSY = re.compile("too busy|rate_limited")  # The server is probably too busy to handle your …
 _TOO_BIG = re.compile("timed out|out of memory")  # runtime error: Query timed out in "query" …
-_TAG = re.compile("<[^<>]*>")  # <strong>
 _PAGE_BYTES = 4096
 _QUOTED_CHARACTERS = 160
 
@@ -165,7 +165,7 @@ def _page_text(page: bytes) -> str:
     >>> _page_text(b"<p>ODbL</p><p><strong>Error</strong>: line 1: bad &quot;x&quot;</p>")
     'line 1: bad "x"'
     """
-    text = html.unescape(_TAG.sub("", page.decode(errors="replace")))
+    text = html.unescape(TAG.sub("", page.decode(errors="replace")))
     return text.split("Error:", 1)[-1].strip()
 
 

@@ -14,7 +14,7 @@ from index_svc.amendments.stories import Copy, Story, gather, meant_among
 from index_svc.amendments.stretches import WHOLE, Cover, contains, cover, opposite
 from xunlu.durations import Duration
 from xunlu.periods import DAY, INCIDENT_SECONDS, INCIDENTS, Schedule, call_off, extend, lift
-from xunlu.states import EFFECTS_BY_GRAVITY
+from xunlu.states import GRAVITY
 from xunlu.times import CHINA
 from xunlu.v1 import tetrad_pb2 as pb
 
@@ -25,7 +25,6 @@ MOST_CURRENT = 200
 
 _LAST_END = datetime(2200, 1, 1, tzinfo=CHINA).timestamp()
 _WORKS = (pb.CATEGORY_ROADWORKS, pb.CATEGORY_PROJECT)
-_GRAVITY: dict[int, int] = {effect: rank for rank, effect in enumerate(EFFECTS_BY_GRAVITY)}
 _UNNAMED_MEASURES = (pb.EFFECT_UNSPECIFIED, pb.EFFECT_RESTRICTED)
 
 
@@ -260,7 +259,7 @@ def _is_before(earlier: Story, later: Story) -> bool:
 
 def _same_measure(later: Story, earlier: Story) -> bool:
     new, old = later.report.effect, earlier.report.effect
-    graver = _GRAVITY[new] < _GRAVITY[old]
+    graver = GRAVITY[new] < GRAVITY[old]
     if len(later.times) > 1:
         return False
     if graver and (old == pb.EFFECT_UNSPECIFIED or new not in _UNNAMED_MEASURES):

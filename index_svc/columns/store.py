@@ -14,11 +14,11 @@ from index_svc.columns.layout import LAYOUT, NONE
 from index_svc.columns.records import Record, stack
 from index_svc.columns.snapshot import Columns, Vocabulary
 from index_svc.columns.table import Array, Mask, Rows, Table
+from index_svc.lookup import Lookup
 from xunlu.database import Storage, insert
 from xunlu.database import Store as Definition
 from xunlu.errors import ConflictError
 
-_KEYS_A_STATEMENT = 10_000
 _ROWS_A_PIECE = 10_000
 _PIECES_A_READ = 32
 _DEAD_ALLOWED = 10_000
@@ -46,6 +46,7 @@ _SHAPES = sa.Table(
     sa.Column("digest", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("shape", sa.LargeBinary, nullable=False),
 )
+_SHAPES_OF = Lookup(_SHAPES.select(), _SHAPES.c.digest)
 
 
 class Store:
@@ -113,11 +114,8 @@ class Store:
         self.columns = Columns(tables, live, slots, self.vocabulary, self._shapes)
 
     def _shapes(self, digests: Array) -> Array:
-        found: dict[int, bytes] = {}
         with self._database.connect() as connection:
-            for some in _batches(digests.tolist()):
-                rows = connection.execute(_SHAPES.select().where(_SHAPES.c.digest.in_(some)))
-                found |= {row.digest: row.shape for row in rows}
+            found = dict(_SHAPES_OF(connection, digests.tolist()))
         return np.asarray(shapely.from_wkb(np.array([found[key] for key in digests], object)))
 
 
@@ -163,7 +161,3 @@ def _living(tables: Mapping[str, Table], live: Mask) -> dict[str, Array]:
 def _insert(connection: sa.Connection, statement: sa.Insert, rows: Iterable[Sequence[Any]]) -> None:
     if named := [dict(zip(statement.table.c.keys(), row, strict=True)) for row in rows]:
         connection.execute(statement, named)
-
-
-def _batches(keys: Sequence[int]) -> Iterable[Sequence[int]]:
-    return (keys[at : at + _KEYS_A_STATEMENT] for at in range(0, len(keys), _KEYS_A_STATEMENT))

@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from index_svc.lexicon import FACT_WORDS, FURNITURE
+from xunlu.numerals import read_number
 
 
 def any_of(*kinds: str) -> str:
@@ -45,7 +46,6 @@ _CUES = {
 """These patterns are slow to seek, and none looks further than _REACH beyond one of its cues."""
 _REACH = 4
 _MEASURE = re.compile(any_of("measure", "reversal"))
-_HAN_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 _SIGNATURE = re.compile(  # 2026年3月1日 or 二〇二六年三月一日, closing the text
     r"(?<![至到于自从:])([\d〇零一二三四五六七八九]{4})年(\w{1,2})月(\w{1,3})日\W*\Z"
 )
@@ -93,11 +93,6 @@ def _unless_measure(found: re.Match[str]) -> str:
 
 def _date(found: re.Match[str]) -> date | None:
     try:
-        return date(*map(_number, found.groups()))
+        return date(*map(read_number, found.groups()))
     except ValueError:
         return None
-
-
-def _number(written: str) -> int:
-    tens, ten, units = written.translate(_HAN_DIGITS).partition("十")
-    return int(tens or 1) * 10 + int(units or 0) if ten else int(tens)

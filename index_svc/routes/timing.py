@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from xunlu import periods
-from xunlu.periods import DAY, Schedule
+from xunlu.periods import DAY, PLANNED, Schedule
 from xunlu.states import unconfirmed_since
 from xunlu.v1 import route_pb2
 from xunlu.v1 import tetrad_pb2 as pb
@@ -15,7 +15,6 @@ TRUST_SECONDS = 30 * DAY
 """How long a closure with no stated end is taken to stand for certain."""
 INCIDENT_TRUST_SECONDS = DAY // 4
 
-PLANNED = (pb.CATEGORY_ROADWORKS, pb.CATEGORY_CONTROL)
 SUDDEN = (pb.CATEGORY_ACCIDENT, pb.CATEGORY_CONGESTION, pb.CATEGORY_WEATHER)
 """These are told as they happen, so the day of publication dates them."""
 

@@ -5,8 +5,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from index_svc.routes.course import Course, Grounds
-from index_svc.routes.timing import PLANNED, SUDDEN, timing
+from index_svc.routes.timing import SUDDEN, timing
 from index_svc.routes.vehicles import holds_for
+from xunlu.periods import PLANNED
 from xunlu.v1 import route_pb2 as why
 from xunlu.v1 import tetrad_pb2 as pb
 

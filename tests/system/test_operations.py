@@ -17,8 +17,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.cluster.stack import XUNLU, reserved_port, running
 from crawler_svc.inputs import BATCH_ITEMS, MAX_ID_LENGTH
-from crawler_svc.urls import MAX_URL_LENGTH
 from xunlu.demo import serve_site
+from xunlu.limits import MAX_URL_LENGTH
 from xunlu.settings import GRPC_SERVICES, SERVICES, load_settings
 from xunlu.stack import connected
 from xunlu.v1.crawler_pb2 import ReindexRequest

@@ -7,6 +7,7 @@ from time import time
 from typing import Any
 
 import click
+from more_itertools import chunked
 
 from xunlu import tracing
 from xunlu.cities import Cities
@@ -219,8 +220,8 @@ def _sources(client: Client) -> list[pb.Source]:
 
 
 def _add(client: Client, sources: list[pb.Source]) -> Iterator[pb.Outcome]:
-    for start in range(0, len(sources), MAX_BATCH_ITEMS):
-        request = pb.AddSourcesRequest(sources=sources[start : start + MAX_BATCH_ITEMS])
+    for batch in chunked(sources, MAX_BATCH_ITEMS):
+        request = pb.AddSourcesRequest(sources=batch)
         yield from client.crawler.AddSources(request).outcomes
 
 

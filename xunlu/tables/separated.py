@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from xunlu.errors import InvalidInputError
-from xunlu.files import open_text
+from xunlu.files import UNDECODED, open_text
 from xunlu.limits import MAX_DOCUMENT_BYTES
 from xunlu.tables.rows import (
     HEADER_LINES,
@@ -23,7 +23,6 @@ from xunlu.tables.rows import (
 
 _SEPARATORS = "\t,;|"  # the first wins a tie, so that a table of one column keeps its commas
 _STATED_SEPARATOR = re.compile(r'"?sep=([^\w"\r\n])"?\s*', re.IGNORECASE)  # sep=;
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _MAX_REREADINGS = 10
 csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_BYTES))
 
@@ -91,7 +90,7 @@ def _records(lines: _Lines, separator: str, width: int) -> Iterator[Record]:
             message = f"a quote is left open, or a cell is too long ({error})"
             yield BadRow(lines.number, "bad_quotes", message)
             continue
-        if any(map(_UNDECODED.search, lines.taken)):
+        if any(map(UNDECODED.search, lines.taken)):
             yield BadRow(lines.number, "bad_encoding", "it is not in the file's encoding")
         elif len(cells) < width and any(cells) and not lines.taken[-1].endswith(("\n", "\r")):
             yield BadRow(lines.number, "cut_short", "the file ends in the middle of this row")

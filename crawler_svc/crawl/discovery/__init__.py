@@ -14,15 +14,15 @@ from crawler_svc.crawl.discovery.lead import NOISE, Clue, Found, Lead
 from crawler_svc.crawl.discovery.markup import Markup
 from crawler_svc.crawl.discovery.scripts import handler_target
 from crawler_svc.crawl.discovery.series import Series
-from crawler_svc.crawl.discovery.shapes import MIN_HEADLINE_CHARS
 from crawler_svc.crawl.discovery.tags import anchors
 from crawler_svc.crawl.page import Page
 from crawler_svc.crawl.plan import Plan
 from crawler_svc.crawl.scope import OFF_SITE, Scope
+from crawler_svc.crawl.shapes import MIN_HEADLINE_CHARS
 from crawler_svc.inputs import digest
-from crawler_svc.urls import MAX_URL_LENGTH, Url, parse_url
+from crawler_svc.urls import Url, parse_url
 from xunlu.errors import RefusedError
-from xunlu.limits import MAX_BATCH_ITEMS
+from xunlu.limits import MAX_URL_LENGTH
 from xunlu.v1.nlp_pb2 import BLOCK_LABEL_NOISE, Analysis
 
 __all__ = ["NOISE", "Found", "Lead", "first_leads", "leads", "needs_browser"]
@@ -154,10 +154,9 @@ def _resolved(clues: Iterable[Clue], base: Url, encoding: str, scope: Scope) -> 
 
 def _scored(found: list[Lead], score: Score) -> list[Lead]:
     unscored = [at for at, lead in enumerate(found) if lead.relevance == _UNSCORED]
-    for start in range(0, len(unscored), MAX_BATCH_ITEMS):
-        batch = unscored[start : start + MAX_BATCH_ITEMS]
-        for at, relevance in zip(batch, score([found[at].title for at in batch]), strict=True):
-            found[at] = found[at]._replace(relevance=relevance)
+    titles = [found[at].title for at in unscored]
+    for at, relevance in zip(unscored, score(titles) if titles else (), strict=True):
+        found[at] = found[at]._replace(relevance=relevance)
     return found
 
 

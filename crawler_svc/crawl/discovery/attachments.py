@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from crawler_svc.crawl.discovery.lead import Clue
-from crawler_svc.crawl.discovery.shapes import FILE, FILE_TYPES, is_title
+from crawler_svc.crawl.discovery.looks import FILE, FILE_TYPES, is_title
 from xunlu.v1.nlp_pb2 import BLOCK_LABEL_TOPIC, Analysis
 
 _MIN_TITLE_CHARS = 6

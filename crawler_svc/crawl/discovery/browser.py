@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from crawler_svc.crawl.discovery.data import has_items
 from crawler_svc.crawl.discovery.lead import Clue, Found, Lead
 from crawler_svc.crawl.discovery.scripts import LISTING, REQUEST_CALLS
-from crawler_svc.crawl.discovery.shapes import MIN_HEADLINE_CHARS
 from crawler_svc.crawl.discovery.tags import attributes
 from crawler_svc.crawl.page import Page
+from crawler_svc.crawl.shapes import MIN_HEADLINE_CHARS
 from xunlu.v1.nlp_pb2 import Analysis
 
 

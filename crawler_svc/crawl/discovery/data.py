@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crawler_svc.crawl.discovery import hanweb, shapes
+from crawler_svc.crawl.discovery import hanweb, looks
 from crawler_svc.crawl.discovery.elements import read_elements
 from crawler_svc.crawl.discovery.lead import Clue, Lead
 from crawler_svc.crawl.discovery.literals import read_literals
@@ -12,6 +12,7 @@ from crawler_svc.crawl.discovery.scripts import literal_clues
 from crawler_svc.crawl.discovery.series import Series
 from crawler_svc.crawl.discovery.tags import anchors
 from crawler_svc.crawl.page import Page
+from crawler_svc.crawl.shapes import is_headline
 from crawler_svc.urls import parse_url
 from xunlu.errors import RefusedError
 
@@ -36,7 +37,7 @@ def data_clues(page: Page, lead: Lead, series: Series) -> list[Clue]:
         literals = read_literals(text)
         items = [*series.items(literals.records)] or [*literal_clues(literals, titled=False)]
         if items and "?" in page.url.text:
-            turns += hanweb.next_unit(shapes.GAP.join(literals.strings), page.url.text)
+            turns += hanweb.next_unit(looks.GAP.join(literals.strings), page.url.text)
     if series.url:
         return [*items, *series.following(items, text, lead.way)]
     # The next file is beside this one, though the items are beside the page that shows them.
@@ -61,7 +62,7 @@ def is_mislabelled(page: Page, lead: Lead) -> bool:
 def has_items(text: str) -> bool:
     """Whether JSON lists headlines, with or without their addresses."""
     titles = (field(record, "title") for record in read_literals(text).records)
-    return sum(len(title) >= shapes.MIN_HEADLINE_CHARS for title in titles) >= _MIN_ITEMS
+    return sum(map(is_headline, titles)) >= _MIN_ITEMS
 
 
 def _sitemap(xml: str) -> list[Clue]:
@@ -87,5 +88,5 @@ def _xml(xml: str, series: Series) -> Iterator[Clue]:
         return
     yield from (clue for clue in anchors(xml) if "dataproxy.jsp" not in clue.href)
     for record in records:
-        if (clue := as_clue(record, "inline")) and (clue.title or shapes.PAGE.search(clue.href)):
+        if (clue := as_clue(record, "inline")) and (clue.title or looks.PAGE.search(clue.href)):
             yield clue

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crawler_svc.crawl.discovery import hanweb, paging, shapes
+from crawler_svc.crawl.discovery import hanweb, looks, paging
 from crawler_svc.crawl.discovery.elements import CDATA
 from crawler_svc.crawl.discovery.lead import Clue
 from crawler_svc.crawl.discovery.scripts import handler_target, script_clues
@@ -91,9 +91,9 @@ class Markup:
             if "/" in written or "." in written or "?" in written:
                 given = attributes(written)
                 href = given.get("value", "")
-                if shapes.is_address(href):
+                if looks.is_address(href):
                     selected = len(options) if "selected" in given else selected
-                    options.append(Clue(href, "inline", shapes.as_title(label)))
+                    options.append(Clue(href, "inline", looks.as_title(label)))
         return list(paging.selected_pages(options, selected, self._url))
 
 
@@ -102,14 +102,14 @@ def _embedded(tag: str, written: str) -> Iterator[Clue]:
         return
     given = attributes(written)
     href = given.get("src") or given.get("data") or given.get("href") or ""
-    if not shapes.is_whole(href):
+    if not looks.is_whole(href):
         return
     if tag == "link":
         if given.get("type", "").lower() in _FEED_TYPES:
-            yield Clue(href, "feed", shapes.as_title(given.get("title", "")))
+            yield Clue(href, "feed", looks.as_title(given.get("title", "")))
     elif tag.endswith("frame"):
         yield Clue(href, "frame")
-    elif shapes.FILE.search(href) or "pdf" in given.get("type", ""):
+    elif looks.FILE.search(href) or "pdf" in given.get("type", ""):
         yield Clue(href, "attachment")
 
 
@@ -119,7 +119,7 @@ def _clickable(markup: str) -> Iterator[Clue]:
         for found in pattern.finditer(markup):
             value = unquoted(found[1])
             href = handler_target(value) if pattern in _HANDLERS else value
-            if href and shapes.is_address(href):
+            if href and looks.is_address(href):
                 yield Clue(href, "inline", _label(markup, found.start()))
 
 

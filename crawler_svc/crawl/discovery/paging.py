@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crawler_svc.crawl.discovery.lead import Clue
+from crawler_svc.crawl.discovery.looks import PAGE_PARAMETER
 from crawler_svc.crawl.discovery.series import Series
-from crawler_svc.crawl.discovery.shapes import PAGE_PARAMETER
 from crawler_svc.urls import Url
 
 PAGES_AHEAD = 3

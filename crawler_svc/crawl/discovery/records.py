@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from crawler_svc.crawl.discovery.lead import Clue, Way
-from crawler_svc.crawl.discovery.shapes import as_title, is_address, is_title
+from crawler_svc.crawl.discovery.looks import as_title, is_address, is_title
 from xunlu.errors import InvalidInputError
 from xunlu.times import parse_time
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from crawler_svc.crawl.discovery import shapes
+from crawler_svc.crawl.discovery import looks
 from crawler_svc.crawl.discovery.lead import Clue
 from crawler_svc.crawl.discovery.literals import STRING, Literals, read_literals, unescaped
 from crawler_svc.crawl.discovery.records import as_clue
@@ -25,7 +25,7 @@ _REQUEST = re.compile(
 )
 _POSTS = re.compile(r"""["'](?:post|POST)["']""")
 _NEARBY = 120
-_FIRST_PAGE = re.compile(rf"([?&]{shapes.PAGE_PARAMETER}=)(?:1(?![^&])|$)")
+_FIRST_PAGE = re.compile(rf"([?&]{looks.PAGE_PARAMETER}=)(?:1(?![^&])|$)")
 REQUEST_CALLS = (".ajax(", ".getJSON(", "$.get(", "$.post(", "fetch(", "axios", ").load(")
 LISTING = re.compile(r"list|news|article|notice|tzgg", re.IGNORECASE)
 _NOT_CONTENT = re.compile(
@@ -58,15 +58,15 @@ def literal_clues(literals: Literals, *, titled: bool) -> Iterator[Clue]:
     """The links in records, in written markup, and in rows such as ["/1.html", "封闭通告"]."""
     for record in literals.records:
         if (clue := as_clue(record, "inline")) and (
-            shapes.is_title(clue.title) or (not titled and (clue.title or _is_page(clue.href)))
+            looks.is_title(clue.title) or (not titled and (clue.title or _is_page(clue.href)))
         ):
             yield clue
-    yield from anchors(shapes.GAP.join(literals.strings))
+    yield from anchors(looks.GAP.join(literals.strings))
     yield from _rows(literals.loose, titled=titled)
 
 
 def _is_page(text: str) -> bool:
-    return bool(shapes.PAGE.search(text) and _NUMBERED.search(text)) and shapes.is_address(text)
+    return bool(looks.PAGE.search(text) and _NUMBERED.search(text)) and looks.is_address(text)
 
 
 def _rows(strings: list[str], *, titled: bool) -> Iterator[Clue]:
@@ -74,8 +74,8 @@ def _rows(strings: list[str], *, titled: bool) -> Iterator[Clue]:
 
     def title(at: int) -> str:
         text = strings[at] if 0 <= at < len(strings) else ""
-        is_headline = len(text) >= _MIN_TITLE_CHARS and shapes.is_title(text)
-        return shapes.as_title(text) if is_headline else ""
+        is_headline = len(text) >= _MIN_TITLE_CHARS and looks.is_title(text)
+        return looks.as_title(text) if is_headline else ""
 
     side = max((1, -1), key=lambda step: sum(bool(title(at + step)) for at in places))
     for at in places:
@@ -91,9 +91,9 @@ def _files(code: str) -> Iterator[Clue]:
             continue
         href = (before[len(before) - len(start[0]) + 1 :] + ending[0][:-1]).replace("\\/", "/")
         named = before[: len(before) - len(start[0])]
-        if not shapes.is_whole(href) or named.rstrip().endswith(('":', "':")):
+        if not looks.is_whole(href) or named.rstrip().endswith(('":', "':")):
             continue  # a field's value is read with its record
-        if shapes.FILE.search(href):
+        if looks.FILE.search(href):
             yield Clue(href, "attachment")
         elif not _NOT_CONTENT.search(href.rpartition("/")[2]):
             yield Clue(href, "data")
@@ -106,8 +106,8 @@ def _requests(code: str) -> Iterator[Clue]:
     for request in _REQUEST.finditer(code):
         href, joined = request.groups()
         if (
-            not (shapes.DATA.search(href) or LISTING.search(href))
-            or not shapes.is_whole(href)
+            not (looks.DATA.search(href) or LISTING.search(href))
+            or not looks.is_whole(href)
             or _NOT_CONTENT.search(href.rpartition("/")[2])
             or _POSTS.search(code, max(0, request.start() - _NEARBY), request.end() + _NEARBY)
         ):
@@ -127,7 +127,7 @@ def handler_target(code: str) -> str:
     """
     for before, literal, after in _ARGUMENT.findall(code):
         text = unescaped(literal)
-        if not (before or after) and shapes.is_address(text):
-            is_page = shapes.PAGE.search(text) or shapes.FILE.search(text)
+        if not (before or after) and looks.is_address(text):
+            is_page = looks.PAGE.search(text) or looks.FILE.search(text)
             return text if is_page or _OPENS.search(code) else ""
     return ""

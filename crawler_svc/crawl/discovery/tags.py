@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import unescape
 
 from crawler_svc.crawl.discovery.lead import Clue
-from crawler_svc.crawl.discovery.shapes import as_title, is_whole
+from crawler_svc.crawl.discovery.looks import as_title, is_whole
 from xunlu.markup import ATTRIBUTES, VALUE
 
 _ATTRIBUTE = re.compile(rf"([^\s=/]++)(?:\s*+=\s*+({VALUE}))?")

@@ -1,15 +1,15 @@
 """How texts lie in an index, and how a tree of Whoosh's nodes is asked of it."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
+from more_itertools import chunked
 from whoosh import query as tree
 
 from index_svc import fields
 from index_svc.engines import Among, Bounded
 
 Json = dict[str, Any]
-T = TypeVar("T")
 
 TERMS_A_CLAUSE = 65_536
 """The default of index.max_terms_count."""
@@ -70,10 +70,6 @@ def clauses(node: tree.Query) -> int:
     return 1
 
 
-def pieces(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[first : first + size] for first in range(0, len(items), size))
-
-
 def _translate(node: tree.Query, boost: float = 1.0) -> Json:
     match node:
         case tree.Term():
@@ -82,7 +78,7 @@ def _translate(node: tree.Query, boost: float = 1.0) -> Json:
             phrase = {"query": " ".join(node.words), "boost": boost}
             return {"match_phrase": {node.fieldname: phrase}}
         case Among():
-            sets = pieces(node.numbers, TERMS_A_CLAUSE)
+            sets = chunked(node.numbers, TERMS_A_CLAUSE)
             return _any_of([{"terms": {"number": numbers}} for numbers in sets])
         case Bounded():
             return {"match_all": {}}

@@ -6,12 +6,13 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from more_itertools import chunked
 from whoosh.query import And, Not, Or, Query
 
 from index_svc.columns.table import Array
 from index_svc.engines import EVERYTHING, Among
 from index_svc.engines.bitmap import unpack
-from index_svc.engines.opensearch.layout import Json, clauses, pieces, question
+from index_svc.engines.opensearch.layout import Json, clauses, question
 from index_svc.engines.opensearch.nodes import Nodes
 
 _HITS_A_PAGE = 10_000
@@ -56,10 +57,10 @@ class Snapshot:
             return self._best(query, scoring, limit)
         if clauses(query) > _CLAUSES // 2:
             query = Among(self.numbers(query).tolist())
-        return self._best_in_parts(query, list(pieces(scoring, _CLAUSES // 2)) or [[]], limit)
+        return self._best_in_parts(query, list(chunked(scoring, _CLAUSES // 2)) or [[]], limit)
 
     def _best_in_parts(
-        self, query: Query, parts: list[Sequence[Query]], limit: int
+        self, query: Query, parts: list[list[Query]], limit: int
     ) -> dict[int, float]:
         """Sum the parts for the leaders of each, going deeper until no other can outdo them."""
         depth = 4 * max(limit, 1)
@@ -81,7 +82,7 @@ class Snapshot:
         if isinstance(query, Not):
             return np.setdiff1d(self.numbers(EVERYTHING), self.numbers(query.query))
         children, kind = query.subqueries, type(query)
-        halves = [kind(half) for half in pieces(children, (len(children) + 1) // 2)]
+        halves = [kind(half) for half in chunked(children, (len(children) + 1) // 2)]
         found = map(self.numbers, halves if children[1:] else children)
         return reduce(np.union1d if kind is Or else np.intersect1d, found)
 
@@ -89,7 +90,7 @@ class Snapshot:
         """Later pages name what is wanted, as a cursor on scores would slip with each write."""
         scores: dict[int, float] = {}
         if isinstance(query, Among) and limit > _HITS_A_PAGE:
-            for numbers in pieces(query.numbers, _HITS_A_PAGE):
+            for numbers in chunked(query.numbers, _HITS_A_PAGE):
                 scores |= self._page(Among(numbers), scoring, len(numbers))
             return _first(scores, limit)
         while size := min(limit - len(scores), _HITS_A_PAGE):

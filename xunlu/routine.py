@@ -1,4 +1,4 @@
-"""Work that a crawler does by itself, again and again."""
+"""Work that a service does by itself, again and again."""
 
 import logging
 import threading

@@ -3,10 +3,10 @@
 import re
 from html import unescape
 
-from crawler_svc.urls import MAX_URL_LENGTH
+from xunlu.limits import MAX_URL_LENGTH
+from xunlu.markup import TAG
 
 MAX_TITLE_CHARS = 200
-MIN_HEADLINE_CHARS = 8
 GAP = "\0"
 """It stands for whatever a script computes between two strings."""
 
@@ -24,7 +24,6 @@ _WHOLE = re.compile(rf"""(?![.+]$|#|\.\w)[^{GAP}<>{{}}\\"'\n\ud800-\udfff]++(?<!
 # /a, ../a, news/12, detail?id=3
 _PATH = re.compile(r"(?:https?:/|\.\.?|/)?/[\w?~%-]|[a-z][\w/-]*/\d+/?$|[\w/-]*+\?\w+=", re.ASCII)
 _HAN = re.compile("[一-鿿]{2}")
-_TAG = re.compile(r"<[^<>]*+>")
 
 
 def is_whole(href: str) -> bool:
@@ -49,5 +48,5 @@ def is_title(text: str) -> bool:
 
 def as_title(markup: str) -> str:
     """The words of a fragment, in a form that can be stored: JSON may hold half a surrogate."""
-    text = unescape(_TAG.sub("", markup[: 10 * MAX_TITLE_CHARS])).replace(GAP, "")
+    text = unescape(TAG.sub("", markup[: 10 * MAX_TITLE_CHARS])).replace(GAP, "")
     return " ".join(text.split())[:MAX_TITLE_CHARS].encode(errors="ignore").decode()
