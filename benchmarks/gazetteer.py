@@ -18,7 +18,7 @@ from benchmarks.made_up_map import write_map
 from benchmarks.report import report
 from xunlu.client import Client
 from xunlu.files import send_files
-from xunlu.process import READY, SUPERVISED, command
+from xunlu.serving.process import READY, SUPERVISED, command
 from xunlu.v1 import geo_pb2 as pb
 from xunlu.v1.tetrad_pb2 import Box, Precision, Tetrad
 

@@ -1,7 +1,7 @@
 """Runs the crawler service."""
 
 from crawler_svc.service import serve
-from xunlu import process
+from xunlu.serving import process
 
 if __name__ == "__main__":
     process.run("crawler", serve)

@@ -18,10 +18,11 @@ from more_itertools import chunked
 from crawler_svc.archive import Archive, Stamp, Write
 from crawler_svc.inputs import Input, batches
 from crawler_svc.patience import Patience
-from xunlu import metrics, tracing
+from xunlu import tracing
 from xunlu.client import Client
 from xunlu.errors import NotFoundError, UnavailableError
 from xunlu.limits import MAX_BATCH_ITEMS, MIB
+from xunlu.serving import metrics
 from xunlu.v1.document_pb2 import Document, Refusal
 from xunlu.v1.geo_pb2 import LocateRequest
 from xunlu.v1.index_pb2 import Entry, GetTetradRequest, PutTetradsRequest, WithdrawTetradsRequest

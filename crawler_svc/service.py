@@ -21,14 +21,14 @@ from crawler_svc.sources.sources import Sources
 from crawler_svc.sources.store import open_store
 from crawler_svc.tally import Tally
 from crawler_svc.uploads import Upload
-from xunlu import metrics, process
 from xunlu.client import Client
 from xunlu.database import Storage
 from xunlu.errors import InvalidInputError
 from xunlu.files import receive_files
 from xunlu.paging import page
-from xunlu.routine import repeating
-from xunlu.server import serving
+from xunlu.serving import metrics, process
+from xunlu.serving.routine import repeating
+from xunlu.serving.server import serving
 from xunlu.settings import Settings
 from xunlu.v1 import crawler_pb2 as pb
 from xunlu.v1.crawler_pb2_grpc import CrawlerServiceServicer, add_CrawlerServiceServicer_to_server

@@ -10,7 +10,8 @@ from google.protobuf.json_format import MessageToJson
 from werkzeug.exceptions import HTTPException
 from werkzeug.wsgi import ClosingIterator
 
-from xunlu import access, calls, status, tracing
+from xunlu import access, tracing
+from xunlu.serving import calls, status
 from xunlu.settings import Settings
 from xunlu.v1.status_pb2 import GetStatusRequest
 

@@ -17,7 +17,7 @@ from frontend.monitoring import monitoring
 from xunlu.access import require_token
 from xunlu.client import Client
 from xunlu.limits import MIB
-from xunlu.process import port_error
+from xunlu.serving.process import port_error
 from xunlu.settings import Settings
 
 DEADLINE = 10.0

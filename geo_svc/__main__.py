@@ -1,5 +1,5 @@
 from geo_svc.service import serve
-from xunlu.process import run
+from xunlu.serving.process import run
 
 if __name__ == "__main__":
     run("geo", serve)

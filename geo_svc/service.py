@@ -20,12 +20,12 @@ from geo_svc.overpass.turns import Turns, open_turns
 from geo_svc.reverse import divisions_touching, reverse_geocode
 from geo_svc.search import search_places
 from geo_svc.suggest import built_in_keys, suggest
-from xunlu import metrics
 from xunlu.client import Client
 from xunlu.database import Storage
 from xunlu.files import receive_files
-from xunlu.process import warm_up
-from xunlu.server import serving
+from xunlu.serving import metrics
+from xunlu.serving.process import warm_up
+from xunlu.serving.server import serving
 from xunlu.settings import Settings
 from xunlu.v1 import geo_pb2 as pb
 from xunlu.v1.geo_pb2_grpc import GeoServiceServicer, add_GeoServiceServicer_to_server

@@ -10,8 +10,8 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from index_svc import footprint
 from index_svc.columns.turning import turning
 from index_svc.index import Index
-from index_svc.news import ADDED, LATE_SECONDS, Item
 from index_svc.routes.course import Course
+from index_svc.source.news import ADDED, LATE_SECONDS, Item
 from xunlu.errors import InvalidInputError
 from xunlu.limits import MAX_FINDINGS
 from xunlu.periods import in_force, schedules

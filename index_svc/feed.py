@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
-from index_svc.progress import Progress
-from index_svc.source import Source
+from index_svc.replicas.progress import Progress
+from index_svc.source.database import Source
 from xunlu.errors import ConflictError, InvalidInputError, UnavailableError
 from xunlu.limits import MAX_BATCH_ITEMS
 from xunlu.v1.index_pb2 import Change, WatchChangesRequest, WatchChangesResponse

@@ -6,20 +6,20 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import islice
 from typing import Self
 
-from index_svc.admission import check_entry
-from index_svc.backlog import Backlog
 from index_svc.classic import Classic
 from index_svc.engines import EVERYTHING
 from index_svc.feed import Feed
 from index_svc.filters import Limits
-from index_svc.follower import Follower
 from index_svc.marks import list_marks
 from index_svc.matches import Matches
 from index_svc.query import Meaning
-from index_svc.replica import Replica, open_replica
+from index_svc.replicas.backlog import Backlog
+from index_svc.replicas.follower import Follower
+from index_svc.replicas.replica import Replica, open_replica
 from index_svc.search import Search
 from index_svc.segmenter import Segmenter
-from index_svc.source import Source, open_source
+from index_svc.source.admission import check_entry
+from index_svc.source.database import Source, open_source
 from xunlu.database import Storage
 from xunlu.errors import OverloadedError, RefusedError
 from xunlu.settings import Settings

@@ -17,7 +17,7 @@ from index_svc.matches import Matches, Tries
 from index_svc.paging import page_of, page_token
 from index_svc.query import Meaning
 from index_svc.snippets import Highlighter
-from index_svc.source import PAGE_BYTES, Source
+from index_svc.source.database import PAGE_BYTES, Source
 from xunlu.errors import InvalidInputError
 from xunlu.states import notice_state
 from xunlu.times import CHINA

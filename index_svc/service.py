@@ -14,14 +14,14 @@ from index_svc.routes.course import Course
 from index_svc.routes.store import SavedRoutes, open_saved_routes
 from index_svc.segmenter import NlpSegmenter
 from index_svc.suggestions import spell_names, suggest_names
-from xunlu import metrics
 from xunlu.cities import Cities
 from xunlu.client import Client
 from xunlu.database import Storage
 from xunlu.errors import DeadlineError, NotFoundError, UnavailableError
 from xunlu.paging import page, page_size
-from xunlu.process import warm_up
-from xunlu.server import serving
+from xunlu.serving import metrics
+from xunlu.serving.process import warm_up
+from xunlu.serving.server import serving
 from xunlu.settings import Settings
 from xunlu.v1 import index_pb2 as pb
 from xunlu.v1 import route_pb2

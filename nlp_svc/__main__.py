@@ -1,7 +1,7 @@
 """`python -m nlp_svc` runs the service."""
 
-import xunlu.process
 from nlp_svc.service import serve
+from xunlu.serving.process import run
 
 if __name__ == "__main__":
-    xunlu.process.run("nlp", serve)
+    run("nlp", serve)

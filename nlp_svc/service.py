@@ -8,8 +8,8 @@ import grpc
 
 from nlp_svc.analysis import Analyzer, Wanted
 from xunlu.errors import InvalidInputError, RefusedError
-from xunlu.process import warm_up
-from xunlu.server import serving
+from xunlu.serving.process import warm_up
+from xunlu.serving.server import serving
 from xunlu.settings import Settings
 from xunlu.v1 import nlp_pb2, nlp_pb2_grpc
 from xunlu.v1.document_pb2 import Document, Refusal

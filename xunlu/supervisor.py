@@ -19,8 +19,9 @@ from typing import Any, TextIO
 
 import msgspec
 
-from xunlu import joining, logs, process
+from xunlu import joining
 from xunlu.errors import ConflictError, XunluError
+from xunlu.serving import logs, process
 from xunlu.settings import DEFAULT_PORTS, GRPC_SERVICES, Service, Settings, load_settings
 
 FIRST_CLIENT_SECONDS = 10.0

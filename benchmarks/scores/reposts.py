@@ -13,7 +13,7 @@ import opencc
 from benchmarks import notices
 from benchmarks.data import Row, rows
 from benchmarks.scores import Score
-from index_svc.source import open_source
+from index_svc.source.database import open_source
 from xunlu.database import Storage
 from xunlu.v1.index_pb2 import Entry
 from xunlu.v1.tetrad_pb2 import Tetrad

@@ -30,7 +30,7 @@ from crawler_svc.crawl.scope import OFF_SITE
 from crawler_svc.crawl.tables import QUEUED, Fence
 from crawler_svc.tally import INDEXED
 from crawler_svc.urls import parse_url
-from xunlu import metrics
+from xunlu.serving import metrics
 from xunlu.v1.crawler_pb2 import Failure, Progress
 from xunlu.v1.document_pb2 import Refusal
 

@@ -12,7 +12,7 @@ from crawler_svc.crawl.crawler import Crawler, Watch
 from crawler_svc.sources.sources import Sources
 from xunlu import tracing
 from xunlu.errors import UnavailableError, XunluError
-from xunlu.routine import repeating
+from xunlu.serving.routine import repeating
 
 TICK_SECONDS = 0.25
 VISITS_AT_ONCE = 4

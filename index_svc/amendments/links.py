@@ -18,7 +18,7 @@ from index_svc.amendments.history import follow
 from index_svc.amendments.reports import Report, read_reports
 from index_svc.amendments.stories import Copy
 from index_svc.lookup import Lookup
-from index_svc.tables import STRETCHES, TETRADS
+from index_svc.source.tables import STRETCHES, TETRADS
 from xunlu.v1.tetrad_pb2 import Amendment, Tetrad
 
 MOST_PARTIAL = 10

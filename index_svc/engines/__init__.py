@@ -22,7 +22,7 @@ from index_svc.columns.store import open_store
 from index_svc.columns.table import Array, Rows
 
 if TYPE_CHECKING:
-    from index_svc.shared_texts import SharedTexts
+    from index_svc.replicas.shared_texts import SharedTexts
 
 EVERYTHING = And([])
 

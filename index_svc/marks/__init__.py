@@ -12,7 +12,7 @@ from index_svc.filters import checked_box
 from index_svc.marks.clusters import Crowd
 from index_svc.marks.drawing import draw
 from index_svc.matches import Matches
-from index_svc.source import Source
+from index_svc.source.database import Source
 from xunlu.times import CHINA
 from xunlu.v1.index_pb2 import ListMarksResponse
 from xunlu.v1.tetrad_pb2 import Box

@@ -9,7 +9,7 @@ import shapely
 from index_svc import footprint
 from index_svc.columns.snapshot import Columns
 from index_svc.columns.table import Rows
-from index_svc.source import Source
+from index_svc.source.database import Source
 from xunlu.marks import mark_of
 from xunlu.v1 import tetrad_pb2 as pb
 from xunlu.v1.index_pb2 import Mark

@@ -17,8 +17,8 @@ import sqlalchemy as sa
 from index_svc.lookup import Lookup
 from index_svc.reposts.differences import same_notice
 from index_svc.reposts.likeness import Likeness, read_likeness
-from index_svc.rows import to_tetrad
-from index_svc.tables import COPIES, FAMILIES, TETRADS, VARIANTS
+from index_svc.source.rows import to_tetrad
+from index_svc.source.tables import COPIES, FAMILIES, TETRADS, VARIANTS
 from xunlu.database import insert
 from xunlu.v1.tetrad_pb2 import Tetrad
 

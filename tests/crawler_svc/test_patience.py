@@ -9,7 +9,7 @@ from crawler_svc import pipeline as module
 from crawler_svc.inputs import admit
 from crawler_svc.patience import Patience
 from xunlu.client import Client
-from xunlu.server import serving
+from xunlu.serving.server import serving
 from xunlu.settings import Settings
 from xunlu.v1 import nlp_pb2, nlp_pb2_grpc
 from xunlu.v1.document_pb2 import Document

@@ -10,9 +10,9 @@ from google.protobuf.json_format import ParseDict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index_svc import writes
 from index_svc.digest import digest
-from index_svc.source import open_source
+from index_svc.source import writes
+from index_svc.source.database import open_source
 from xunlu.database import Storage
 from xunlu.errors import InvalidInputError
 from xunlu.times import CHINA

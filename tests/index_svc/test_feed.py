@@ -3,11 +3,12 @@ from contextlib import ExitStack
 import pytest
 
 from benchmarks.cluster.stack import reserved_port
-from index_svc import feed, source
+from index_svc import feed
 from index_svc.service import serve
+from index_svc.source import database as source
 from xunlu.client import Client
 from xunlu.errors import ConflictError, InvalidInputError, UnavailableError
-from xunlu.guard import CALLS
+from xunlu.serving.guard import CALLS
 from xunlu.settings import Settings
 from xunlu.v1 import index_pb2 as pb
 

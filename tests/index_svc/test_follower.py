@@ -9,16 +9,17 @@ import pytest
 import sqlalchemy as sa
 
 from benchmarks.cluster.stack import reserved_port
-from index_svc import follower, replica, source
 from index_svc.engines import Engine
 from index_svc.index import SHARED_EXPORTS, SHARED_WRITES
+from index_svc.replicas import follower, replica
 from index_svc.routes.store import open_saved_routes
 from index_svc.service import IndexService
-from index_svc.tables import TETRADS
-from xunlu import process
+from index_svc.source import database as source
+from index_svc.source.tables import TETRADS
 from xunlu.client import Client
 from xunlu.database import Storage
 from xunlu.errors import OverloadedError, UnavailableError
+from xunlu.serving import process
 from xunlu.v1 import index_pb2 as pb
 from xunlu.v1.route_pb2 import Route
 

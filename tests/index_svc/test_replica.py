@@ -6,7 +6,7 @@ import pytest
 
 from index_svc import fields
 from index_svc.engines import Engine
-from index_svc.source import open_source
+from index_svc.source.database import open_source
 from xunlu.database import Storage
 from xunlu.errors import ConflictError, OverloadedError, UnavailableError
 
@@ -117,7 +117,7 @@ def test_a_full_disk_is_not_taken_for_damage(folder, reopened, entry, monkeypatc
 def test_lazy_writes_share_a_commit_and_no_search_misses_them(
     tmp_path, engine, index_at, entry, found, reopened, monkeypatch
 ):
-    monkeypatch.setattr("index_svc.backlog.LAZY_SECONDS", 3600)
+    monkeypatch.setattr("index_svc.replicas.backlog.LAZY_SECONDS", 3600)
     with index_at(tmp_path) as index:
         index.put([entry("c", "封闭")], lazy=True)
         index.put([entry("d", "封闭")], lazy=True)
@@ -134,7 +134,7 @@ def test_what_was_staged_outlives_a_failure(tmp_path, index_at, entry, found, mo
     def fail(*_):
         raise OSError("Input/output error")
 
-    monkeypatch.setattr("index_svc.backlog._UNSTAGED", 1)
+    monkeypatch.setattr("index_svc.replicas.backlog._UNSTAGED", 1)
     with index_at(tmp_path) as index:
         index.put([entry("a", "封闭"), entry("b", "封闭")], lazy=True)
         with monkeypatch.context() as broken:

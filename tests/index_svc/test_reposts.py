@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from index_svc.reposts import links
-from index_svc.source import open_source
+from index_svc.source.database import open_source
 from xunlu.database import Storage
 from xunlu.v1 import index_pb2 as pb
 

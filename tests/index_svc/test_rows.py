@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from index_svc.rows import MOST_SHRINKING, to_entry, to_row
+from index_svc.source.rows import MOST_SHRINKING, to_entry, to_row
 from xunlu.v1.index_pb2 import Entry
 
 PROSE = " ".join(random.Random(1).choices([chr(0x4E00 + n) * 2 for n in range(300)], k=400))

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from index_svc import source
 from index_svc.service import serve
+from index_svc.source import database as source
 from nlp_svc.service import serve as serve_nlp
 from xunlu.client import Client
 from xunlu.errors import NotFoundError

@@ -8,11 +8,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from index_svc import fields, follower
+from index_svc import fields
 from index_svc.index import open_index
-from xunlu import process
+from index_svc.replicas import follower
 from xunlu.database import Storage
 from xunlu.errors import UnavailableError
+from xunlu.serving import process
 from xunlu.settings import Settings
 
 pytestmark = pytest.mark.cluster

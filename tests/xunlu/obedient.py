@@ -4,8 +4,9 @@ import os
 import threading
 import time
 
-from xunlu import errors, process
-from xunlu.server import serving
+from xunlu import errors
+from xunlu.serving import process
+from xunlu.serving.server import serving
 from xunlu.settings import Settings
 from xunlu.v1 import crawler_pb2 as pb
 from xunlu.v1 import crawler_pb2_grpc

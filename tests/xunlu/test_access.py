@@ -12,7 +12,7 @@ from tests.xunlu.obedient import Obedient, push, serve
 from xunlu import errors
 from xunlu.access import Right, require_token, right_of
 from xunlu.client import Client
-from xunlu.guard import needed_right
+from xunlu.serving.guard import needed_right
 from xunlu.settings import Settings
 from xunlu.v1 import crawler_pb2 as pb
 from xunlu.v1 import geo_pb2, index_pb2, nlp_pb2, status_pb2, store_pb2

@@ -8,10 +8,10 @@ import grpc
 import pytest
 
 from tests.xunlu.obedient import Obedient, push, serve
-from xunlu import admission, guard
 from xunlu.client import Client
 from xunlu.errors import OverloadedError
 from xunlu.limits import MIB
+from xunlu.serving import admission, guard
 from xunlu.settings import Settings
 from xunlu.v1 import crawler_pb2 as pb
 

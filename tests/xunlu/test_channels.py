@@ -17,9 +17,10 @@ import pytest
 from benchmarks.cluster.stack import Replica, reserved_port, started
 from tests.xunlu import obedient
 from tests.xunlu.obedient import Obedient, port_of, push, serve
-from xunlu import channels, errors, server
+from xunlu import channels, errors
 from xunlu.client import Client
 from xunlu.limits import MIB
+from xunlu.serving import server
 from xunlu.v1 import crawler_pb2 as pb
 
 

@@ -7,9 +7,9 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tests.xunlu.obedient import Obedient, port_of, push, serve
-from xunlu import health, server
 from xunlu.client import Client
 from xunlu.errors import UnavailableError
+from xunlu.serving import health, server
 
 
 class Sticky(Obedient):

@@ -12,8 +12,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xunlu import logs, tracing
-from xunlu.redaction import Redactor
+from xunlu import tracing
+from xunlu.serving import logs
+from xunlu.serving.redaction import Redactor
 from xunlu.settings import Settings
 
 TOKEN = "0123456789abcdef-write"

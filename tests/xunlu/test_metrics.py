@@ -10,10 +10,11 @@ import pytest
 import trustme
 from prometheus_client.parser import text_string_to_metric_families
 
-from xunlu import metrics, prometheus, status, tracing
+from xunlu import tracing
 from xunlu.client import Client
 from xunlu.errors import ConflictError, DeadlineError, NotFoundError, UnavailableError, XunluError
-from xunlu.server import serving
+from xunlu.serving import metrics, prometheus, status
+from xunlu.serving.server import serving
 from xunlu.settings import Settings
 from xunlu.v1 import nlp_pb2_grpc
 from xunlu.v1.nlp_pb2 import SegmentRequest, SegmentResponse

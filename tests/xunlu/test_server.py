@@ -12,8 +12,9 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 from tests.xunlu.obedient import Obedient, port_of, push, serve
-from xunlu import errors, server
+from xunlu import errors
 from xunlu.client import Client
+from xunlu.serving import server
 from xunlu.v1 import crawler_pb2 as pb
 
 

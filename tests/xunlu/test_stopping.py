@@ -3,7 +3,7 @@ import sys
 
 SERVICE = """
 import contextlib, signal, threading
-from xunlu.process import run
+from xunlu.serving.process import run
 
 @contextlib.contextmanager
 def serve(settings):

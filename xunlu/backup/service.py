@@ -9,12 +9,12 @@ from typing import IO
 
 import grpc
 
-from xunlu import process
 from xunlu.backup import calls, chunks, copying, journal
 from xunlu.backup.commits import SHUT_SECONDS, Gate
 from xunlu.backup.scratch import scratch_folder
 from xunlu.database import Storage
 from xunlu.errors import ConflictError, InvalidInputError, UnavailableError, XunluError
+from xunlu.serving import process
 from xunlu.settings import Service
 from xunlu.v1.store_pb2 import (
     DescribeStoresRequest,

@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 import click
 import msgspec
 
-from xunlu import process
 from xunlu.cli import advice
 from xunlu.cli.output import tell
 from xunlu.errors import UnavailableError, XunluError
+from xunlu.serving import process
 from xunlu.settings import GRPC_SERVICES, SERVICES, Service, Settings
 from xunlu.stack import Lease, lease
 

@@ -13,14 +13,14 @@ from types import SimpleNamespace
 import pytest
 import sqlalchemy as sa
 
-from xunlu import process
 from xunlu.backup import calls, chunks, copying, service
 from xunlu.backup.originals import claiming
 from xunlu.client import Client
 from xunlu.database import Storage, Store
 from xunlu.errors import ConflictError, ForbiddenError, InvalidInputError, XunluError
 from xunlu.errors import UnavailableError as Unavailable
-from xunlu.server import serving
+from xunlu.serving import process
+from xunlu.serving.server import serving
 from xunlu.settings import Settings
 from xunlu.v1.status_pb2 import GetStatusRequest
 from xunlu.v1.store_pb2 import DumpStoresRequest, LoadStoresRequest

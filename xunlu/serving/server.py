@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import grpc
 from grpc_reflection.v1alpha import reflection
 
-from xunlu import health, status
 from xunlu.access import is_loopback, require_token
-from xunlu.guard import Guard
 from xunlu.limits import MAX_MESSAGE_BYTES
-from xunlu.process import port_error
+from xunlu.serving import health, status
+from xunlu.serving.guard import Guard
+from xunlu.serving.process import port_error
 from xunlu.settings import Service, Settings, join_address
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import uuid
 
 import sqlalchemy as sa
 
-from index_svc.tables import IDENTITY, TETRADS
+from index_svc.source.tables import IDENTITY, TETRADS
 from xunlu.database import take_write_lock
 from xunlu.errors import UnavailableError
 

@@ -17,9 +17,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from xunlu import access, calls, metrics, process
+from xunlu import access
 from xunlu.errors import XunluError
-from xunlu.redaction import Redactor
+from xunlu.serving import calls, metrics, process
+from xunlu.serving.redaction import Redactor
 from xunlu.settings import SERVICES, Service, Settings
 from xunlu.v1.status_pb2 import Gauge, GetStatusRequest, GetStatusResponse
 from xunlu.v1.status_pb2_grpc import StatusServiceServicer, add_StatusServiceServicer_to_server
@@ -97,7 +98,7 @@ class Monitor(StatusServiceServicer):
         ]
 
     def expose(self, port: int) -> None:
-        from xunlu.prometheus import exposing  # 30 ms that most starts need not pay
+        from xunlu.serving.prometheus import exposing  # 30 ms that most starts need not pay
 
         access.require_token(self._settings)
         with self._lock:

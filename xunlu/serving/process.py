@@ -15,8 +15,8 @@ import msgspec
 
 from xunlu.access import require_token
 from xunlu.errors import ConflictError, XunluError
-from xunlu.logs import start_logging
-from xunlu.redaction import Redactor
+from xunlu.serving.logs import start_logging
+from xunlu.serving.redaction import Redactor
 from xunlu.settings import Service, Settings, join_address, load_settings
 
 SUPERVISED = "--supervised"

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from xunlu import logs, metrics, tracing
+from xunlu import tracing
+from xunlu.serving import logs, metrics
 
 _FAULTS = {"INTERNAL", "UNKNOWN", "UNAVAILABLE", "DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED"}
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("xunlu.calls")  # the name that log pipelines know
 
 
 def is_fault(code: str) -> bool:

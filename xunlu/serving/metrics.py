@@ -1,4 +1,4 @@
-"""What a process counts and measures. `xunlu.prometheus` and `xunlu status` both read it.
+"""What a process counts and measures. Prometheus and `xunlu status` both read it.
 
 Counting is a dictionary's increment, so that only a process that is scraped loads Prometheus.
 """

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from index_svc.replica import Replica
-from index_svc.source import Source
+from index_svc.replicas.replica import Replica
+from index_svc.source.database import Source
 from xunlu.errors import XunluError
-from xunlu.routine import repeating
+from xunlu.serving.routine import repeating
 
 LAZY_SECONDS = 10.0
 """Each commit of the engine writes out every distinct term, so few large ones cost far less."""

@@ -5,13 +5,13 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from index_svc.cache import LostCacheError
-from index_svc.history import ReplacedError
-from index_svc.progress import Progress
-from index_svc.replica import Replica
-from index_svc.source import Source
-from xunlu import process
+from index_svc.replicas.cache import LostCacheError
+from index_svc.replicas.progress import Progress
+from index_svc.replicas.replica import Replica
+from index_svc.source.database import Source
+from index_svc.source.history import ReplacedError
 from xunlu.errors import UnavailableError, XunluError
+from xunlu.serving import process
 
 POLL_SECONDS = 0.5
 WAIT_SECONDS = 5.0

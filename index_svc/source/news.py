@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from index_svc.lookup import Lookup
 from index_svc.reposts.likeness import read_likeness
-from index_svc.tables import COPIES, TETRADS, VARIANTS
+from index_svc.source.tables import COPIES, TETRADS, VARIANTS
 from xunlu.periods import DAY
 from xunlu.v1 import route_pb2 as route
 from xunlu.v1.tetrad_pb2 import Tetrad

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from xunlu import tracing
-from xunlu.redaction import Redactor
+from xunlu.serving.redaction import Redactor
 from xunlu.settings import Settings
 
 MAX_LOG_BYTES = 10 << 20

@@ -17,9 +17,8 @@ from google.protobuf import descriptor_pool
 from google.protobuf.descriptor_pb2 import MethodOptions
 from google.protobuf.message import DecodeError, Message
 
-from xunlu import calls, tracing
+from xunlu import tracing
 from xunlu.access import Right, granted
-from xunlu.admission import Budget, Lane, Turnstile
 from xunlu.errors import (
     ForbiddenError,
     InvalidInputError,
@@ -28,6 +27,8 @@ from xunlu.errors import (
     XunluError,
 )
 from xunlu.limits import MAX_BATCH_ITEMS
+from xunlu.serving import calls
+from xunlu.serving.admission import Budget, Lane, Turnstile
 from xunlu.settings import Settings
 
 # Threads, and calls running or waiting. Each streaming method has a lane to itself, since a

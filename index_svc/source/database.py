@@ -9,13 +9,13 @@ from typing import Any
 import sqlalchemy as sa
 from more_itertools import chunked
 
-from index_svc import writes
-from index_svc.history import WRITE_LOCK, History
-from index_svc.news import Item, read_news
 from index_svc.reposts import links
 from index_svc.reposts.links import Link
-from index_svc.rows import MOST_SHRINKING, to_entry, to_tetrad, unpacked
-from index_svc.tables import TABLES, TETRADS
+from index_svc.source import writes
+from index_svc.source.history import WRITE_LOCK, History
+from index_svc.source.news import Item, read_news
+from index_svc.source.rows import MOST_SHRINKING, to_entry, to_tetrad, unpacked
+from index_svc.source.tables import TABLES, TETRADS
 from xunlu.database import Storage, Store, begin_snapshot, take_write_lock
 from xunlu.limits import MIB
 from xunlu.v1.index_pb2 import Change, Entry, GetTetradResponse, Repost

@@ -20,8 +20,9 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
-from xunlu import access, metrics, tls
+from xunlu import access, tls
 from xunlu.errors import ConflictError
+from xunlu.serving import metrics
 from xunlu.settings import Settings, join_address
 
 MAX_CONNECTIONS = 16

@@ -14,7 +14,7 @@ import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
 from xunlu.access import may_read
-from xunlu.routine import repeating
+from xunlu.serving.routine import repeating
 from xunlu.settings import Settings
 
 SERVICE_NAME = "grpc.health.v1.Health"

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from more_itertools import chunked
 
 from index_svc import fields
-from index_svc.cache import Cache, Checkpoint, claim_cache
 from index_svc.engines import EVERYTHING, Engine, Snapshot
-from index_svc.history import ReplacedError
-from index_svc.progress import Progress
-from index_svc.source import Source
+from index_svc.replicas.cache import Cache, Checkpoint, claim_cache
+from index_svc.replicas.progress import Progress
+from index_svc.source.database import Source
+from index_svc.source.history import ReplacedError
 from xunlu.database import Storage
 from xunlu.errors import UnavailableError
 from xunlu.settings import Settings
 from xunlu.v1.index_pb2 import Entry
 
 if TYPE_CHECKING:
-    from index_svc.shared_texts import SharedTexts
+    from index_svc.replicas.shared_texts import SharedTexts
 
 _ROWS_A_READ = 1_000
 _CHANGES_A_COMMIT = 20_000
@@ -167,7 +167,9 @@ def open_replica(settings: Settings, storage: Storage, source: Source) -> Iterat
         def start() -> Replica:
             shared = None
             if settings.engine == "opensearch":
-                from index_svc.shared_texts import SharedTexts  # others start without its client
+                from index_svc.replicas.shared_texts import (
+                    SharedTexts,  # others start without its client
+                )
 
                 shared = SharedTexts(settings, storage, source)
                 opened.callback(shared.close)

@@ -14,8 +14,8 @@ from index_svc.amendments import links as amendments
 from index_svc.fields import place_terms
 from index_svc.lookup import Lookup
 from index_svc.reposts import links as reposts
-from index_svc.rows import to_row
-from index_svc.tables import TETRADS
+from index_svc.source.rows import to_row
+from index_svc.source.tables import TETRADS
 from xunlu.v1.index_pb2 import Entry
 from xunlu.v1.tetrad_pb2 import Tetrad
 

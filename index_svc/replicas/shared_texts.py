@@ -8,9 +8,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from index_svc import fields
 from index_svc.engines import EVERYTHING
 from index_svc.engines.opensearch import OpenSearchEngine, Texts, TextsLostError
-from index_svc.history import ReplacedError
-from index_svc.progress import Progress
-from index_svc.source import Source
+from index_svc.replicas.progress import Progress
+from index_svc.source.database import Source
+from index_svc.source.history import ReplacedError
 from xunlu.database import LockTakenError, Storage
 from xunlu.errors import XunluError
 from xunlu.settings import Settings

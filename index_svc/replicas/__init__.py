@@ -1,0 +1,1 @@
+"""A replica's engine, and how it keeps up with the source database."""
