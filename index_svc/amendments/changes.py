@@ -13,8 +13,9 @@ _REACH = 100
 _SENTENCE_END = re.compile(r"[。!?\n]")
 _DAY = re.compile(rf"(?<!\d)({NUMBER})[日号]")
 # These stand straight before a date.
-_SOONER = re.compile(r"提前[至到]\Z")
-_PUT_OFF = re.compile(r"(?:推迟|延[迟期后]|顺延|调整|变更|改)[至到为]\Z")
+_CHANGED = "调整|变更|改"
+_SOONER = re.compile(rf"(?:提前|{_CHANGED})[至到为]\Z")
+_PUT_OFF = re.compile(rf"(?:推迟|延[迟期后]|顺延|{_CHANGED})[至到为]\Z")
 # 封闭施工取消, 暂缓实施; but 管制已取消 lifts what is running
 _CALLED_OFF = re.compile(r"暂缓|不再|延期|推迟|(?:施工|计划).*取消")
 _AS_PLANNED = re.compile(r"原(?:定|计划)")
@@ -25,7 +26,7 @@ _FOR_SOME = re.compile(r"(?:公交|客运|校|出租)车辆?(?:现|已经?|可�
 
 class Change(msgspec.Struct, frozen=True, array_like=True):
     sooner: bool = False
-    """提前至3月15日结束."""
+    """Whether its end may come before the old one: 提前至 or 调整为3月15日结束."""
     added: Duration | None = None
     """延长10天."""
     calls_off: bool = False

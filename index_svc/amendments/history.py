@@ -57,8 +57,10 @@ def follow(copies: Iterable[Copy]) -> Iterator[Link]:
         change = later.report.change
         if change.calls_off:
             yield from _call_off(later, at, covers)
+            redated = {story: covers[story] for story in covers if _is_redated(story, later, at)}
+            yield from _move_end(later, at, redated)
         elif change.sooner:
-            yield from _shorten(later, at, covers)
+            yield from _move_end(later, at, covers)
         else:
             yield from (_extend if later.report.extends else _lift)(later, at, covers)
 
@@ -187,6 +189,28 @@ def _call_off(later: Story, at: float, covers: dict[Story, Cover]) -> Iterator[L
         yield Link(
             story, later, at, math.inf, lifts=True, partial=not whole, stands_for=not later.times
         )
+
+
+def _is_redated(story: Story, later: Story, at: float) -> bool:
+    """Whether new dates (调整为) keep a measure's start, or take over from it while it runs."""
+    if len(later.times) != 1 or later.report.effect != story.report.effect:
+        return False
+    start, end, *_ = later.times[0]
+    return end < math.inf and any(
+        each.start == start or (each.start < start <= at < each.close) for each in story.times
+    )
+
+
+def _move_end(later: Story, at: float, covers: dict[Story, Cover]) -> list[Link]:
+    """Either way. Of two changes made at one moment, nothing says which is the last word."""
+    earlier = {
+        story: covered
+        for story, covered in covers.items()
+        if story.extended < at and not (story.report.amends and story.known >= at)
+    }
+    if not earlier:
+        return []
+    return list(_shorten(later, at, earlier)) or list(_extend(later, at, earlier))
 
 
 def _shorten(later: Story, at: float, covers: dict[Story, Cover]) -> Iterator[Link]:

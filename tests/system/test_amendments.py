@@ -26,6 +26,9 @@ LIFTED = [
     (CLOSED, "{road}滨江路至中山中路段已于3月12日恢复正常通行。"),
     (CLOSED, f"自3月12日起，解除{SECTION}交通管制。"),
     (CLOSED, f"{SECTION}封闭施工已提前结束。"),
+    (CLOSED, f"{SECTION}封闭施工结束时间调整为3月15日。"),
+    (CLOSED, f"{SECTION}封闭施工时间调整为3月5日至3月15日。"),
+    (CLOSED, f"原定3月5日至3月20日的{SECTION}封闭施工，现变更为3月12日至3月16日。"),
     (CLOSED, f"{SECTION}将于3月14日恢复通行。"),
     (CLOSED, f"{SECTION}此前因施工封闭。目前施工已完成，道路已恢复通行。"),
     (CLOSED, f"{SECTION}自3月5日起封闭施工。经过一周抢修，该路段现已恢复通行。"),
@@ -43,6 +46,9 @@ LIFTED = [
     (STAKES, "{name}高速桂林往阳朔方向K100至K105已恢复通行。"),
 ]
 UNCHANGED = [
+    (CLOSED, f"{SECTION}货车禁行时间调整为3月5日至3月15日。"),
+    (CLOSED, f"{SECTION}由东向西方向封闭时间调整为3月5日至3月15日。"),
+    (CLOSED, "{road}（信义路至中山中路段）封闭时间调整为3月5日至3月15日。"),
     (CLOSED, f"{SECTION}由东向西方向恢复通行。"),
     (CLOSED, f"{SECTION}由东向西方向已恢复通行，由西向东方向继续封闭。"),
     (CLOSED, f"{SECTION}由东向西方向恢复通行。", f"{SECTION}西行方向已恢复通行。"),
@@ -87,6 +93,9 @@ EXTENDED = [
     (CLOSED, f"{SECTION}封闭施工原定3月20日结束，现延长至4月10日24时。"),
     (CLOSED, f"{SECTION}施工工期顺延至4月10日，交通管制措施不变。"),
     (CLOSED, f"{SECTION}继续封闭至4月10日。"),
+    (CLOSED, f"{SECTION}封闭施工结束时间调整为4月10日。"),
+    (CLOSED, f"原定3月5日至3月20日的{SECTION}封闭施工，现调整为3月5日至4月10日。"),
+    (CLOSED, *(f"{SECTION}封闭时间调整为3月5日至{end}。" for end in ("3月25日", "4月10日"))),
     (CLOSED, f"{SECTION}恢复通行时间推迟至4月10日。"),
     (CLOSED, f"因工程未完工，{SECTION}需延期封闭。延期时间：2026年3月21日至4月10日。"),
     (CLOSED, "{road}封闭施工延长至4月10日。"),
@@ -133,7 +142,9 @@ PASSING = [
     (f"{SECTION}发生追尾事故，车辆损毁严重，道路封闭。",),
 ]
 STORIES = [*LIFTED, *UNCHANGED, *EXTENDED, *CALLED_OFF, *STILL_AHEAD, *LASTING, *PASSING]
-NAMES = [first + second for first in "翠锦兰枫桃榕樟槐梅松荷桐" for second in "竹湖岭溪园林泉峰岩"]
+NAMES = [
+    first + second for first in "翠锦兰枫桃榕樟槐梅松荷桐杉" for second in "竹湖岭溪园林泉峰岩"
+]
 
 
 def write(path, documents):
