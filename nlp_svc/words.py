@@ -16,6 +16,7 @@ NAME_TAG = "ns"
 _CACHED_WORDS = 100_000
 _PIECE = re.compile(r"[^\W_]+")  # G4-G5 has the pieces G4 and G5
 _SHORT_FORM = re.compile(r"^.+(?:高速|高架|立交)(?=公路$|[路桥]$)")  # 包茂高速 for 包茂高速公路
+_NUMBERED = re.compile(r"([一二三四五六七八九十]{2,})(?:号线|路)$")  # 十一号线 does not hold 一号线
 
 
 class _Library(NamedTuple):
@@ -106,7 +107,10 @@ class Segmenter:
         inner = self._library.cut_for_search(word)
         parts = [piece for part in inner for piece in _PIECE.findall(part)]
         parts += _SHORT_FORM.findall(term := as_term(word))
-        return tuple(part for part in dict.fromkeys(parts) if part != term)
+        cut = range(number.start() + 1, number.end(1)) if (number := _NUMBERED.search(word)) else ()
+        return tuple(
+            part for part in dict.fromkeys(parts) if part != term and word.rfind(part) not in cut
+        )
 
     def _find_tag(self, word: str) -> str:
         """A word that the tagger would split takes the tag of its head, which comes last."""

@@ -79,3 +79,8 @@ def test_jieba_is_silent_and_keeps_no_cache(capfd, tmp_path, monkeypatch):
     assert Segmenter("jieba").cut_plain("道路封闭") == ["道路", "封闭"]
     assert capfd.readouterr() == ("", "")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("word", "other"), [("十一号线", "一号线"), ("地铁十二号线", "二号线")])
+def test_no_part_begins_inside_a_lines_number(segmenter, word, other):
+    assert other not in segmenter.parts(word)
