@@ -7,10 +7,14 @@ from typing import NamedTuple
 
 from xunlu.errors import InvalidInputError
 from xunlu.files import open_text
+from xunlu.limits import HEADER_LINES
 from xunlu.text import fold
 
 _CELL = re.compile(r'[^\s,;"]+')  # a spreadsheet may have put in commas, semicolons or quotes
-_COMMENT = re.compile(r'\A[\s,;"\ufeff]*+[#＃]')
+_COMMENT = re.compile(r'\A[\s,;"\ufeff]*+(?:[#＃]|sep=)')
+_HEADING = re.compile(
+    "词[语条汇频性]?|单词|术语|频[率次]|权重|WORD|TERM|FREQ(?:UENCY)?|TAG|POS|WEIGHT"
+)
 _SHOWN_CHARS = 40
 
 
@@ -24,8 +28,19 @@ class Row(NamedTuple):
         return InvalidInputError(f"{self.origin}: expected {expected}, but found {found!r}.")
 
 
-def read_table(path: Path, encoding: str | None = None) -> Iterator[Row]:
-    """The rows of a file, less the blank ones and `#` comments. The encoding may be guessed."""
+def read_table(path: Path, encoding: str | None = None) -> list[Row]:
+    """The rows of a file, under its header if it has one. The encoding may be guessed."""
+    rows = list(_rows(path, encoding))
+    headers = (at for at, row in enumerate(rows[:HEADER_LINES], 1) if _is_header(row.cells))
+    return rows[next(headers, 0) :]
+
+
+def _is_header(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(map(_HEADING.fullmatch, cells))
+
+
+def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
+    """Those that are neither blank nor `#` comments."""
     try:
         with path.open(encoding=encoding) if encoding else open_text(path) as file:
             for number, line in enumerate(file, 1):

@@ -25,3 +25,6 @@ MAX_FINDINGS = 200
 
 MAX_URL_LENGTH = 2_000
 """An address, typed or found on a page."""
+
+HEADER_LINES = 30
+"""How far down a table's header may be."""

@@ -179,15 +179,25 @@ def load_settings(config: str | None = None, **flags: Any) -> Settings:
     """Read the settings. `config` names the TOML file, and flags that are None were not given."""
     variables = {name: os.environ.get(_variable(name)) for name in Settings.__struct_fields__}
     config = config or os.environ.get("XUNLU_CONFIG")
-    values = _read_toml(Path(config)) if config else {}
-    for layer in (variables, flags):
+    values: dict[str, Any] = {}
+    for layer in (_read_toml(Path(config)) if config else {}, variables, flags):
         values |= {name: value for name, value in layer.items() if value not in (None, "")}
     try:
-        settings = msgspec.convert(values, Settings, strict=False)
+        settings = msgspec.convert(values | _choices(values), Settings, strict=False)
         _check(settings)
     except (msgspec.ValidationError, ValueError) as error:
         raise InvalidInputError(f"Bad setting: {error}. See docs/settings.md.") from error
     return settings
+
+
+def _choices(values: dict[str, Any]) -> dict[str, str]:
+    """The settings that are one of a few words, whatever their letter case."""
+    chosen = {}
+    for name in values.keys() & {"log_level", "log_format", "engine", "segmenter"}:
+        chosen[name] = str(values[name]).strip().lower()
+        if chosen[name] not in (words := get_args(Settings.__annotations__[name])):
+            raise ValueError(f"{name} must be one of {', '.join(words)}")
+    return chosen
 
 
 def _check(settings: Settings) -> None:
@@ -216,9 +226,10 @@ def _read_toml(path: Path) -> dict[str, Any]:
 
     try:
         with open_text(path) as file:
-            values = {name.lower(): value for name, value in tomllib.loads(file.read()).items()}
+            written = tomllib.loads(file.read())
     except (OSError, ValueError) as error:
         raise InvalidInputError(f"Cannot read the settings in {path}: {error}") from error
+    values = {name.lower().replace("-", "_"): value for name, value in written.items()}
     for name in ("opensearch_url", *(f"{service}_address" for service in GRPC_SERVICES)):
         if isinstance(values.get(name), list):
             values[name] = ",".join(map(str, values[name]))

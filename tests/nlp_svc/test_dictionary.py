@@ -26,3 +26,12 @@ def test_a_bad_line_is_named(tmp_path, line):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InvalidInputError, match=r"words\.txt: No such file"):
         Dictionary.load(tmp_path / "words.txt")
+
+
+@pytest.mark.parametrize(
+    "top", ["词语;词频;词性\n", "本市用语表\n;;\nWord;Freq;Tag\n", "sep=;\n"], ids=repr
+)
+def test_a_spreadsheets_title_and_header_are_no_words(tmp_path, top):
+    path = tmp_path / "words.csv"
+    path.write_text(f"{top}潮汐车道;20;nz\n频率;;\n", encoding="gbk")
+    assert Dictionary.load(path).tags == {"潮汐车道": "nz", "频率": ""}

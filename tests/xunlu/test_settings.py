@@ -26,7 +26,7 @@ def test_a_file_reads_the_same_however_it_was_saved(config, encoding):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('engine = "lucene"', "engine"),
+        ('engine = "lucene"', "engine must be one of tantivy, whoosh, opensearch"),
         ("nlp_port = 70000", "nlp_port"),
         ("colour = 1", "colour"),
         ("engine = whoosh", "line 1"),
@@ -77,3 +77,11 @@ def test_a_child_process_gets_the_same_settings(tmp_path, monkeypatch):
 )
 def test_address(settings, address):
     assert settings.address("nlp") == address
+
+
+def test_letter_case_hyphens_and_blanks_make_no_difference(config, monkeypatch):
+    config.write_text('Engine = "Whoosh"\nfrontend-port = 8051\nsegmenter = ""\n')
+    monkeypatch.setenv("XUNLU_LOG_LEVEL", "WARNING")
+    found = load_settings(str(config))
+    assert (found.engine, found.frontend_port) == ("whoosh", 8051)
+    assert (found.segmenter, found.log_level) == ("rjieba", "warning")

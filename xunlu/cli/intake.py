@@ -83,6 +83,11 @@ def import_files(settings: Settings, files: list[Path], city: str, keep_all: boo
         click.echo(summary(progress))
     if failures and not progress.indexed:
         raise click.ClickException("Nothing was indexed.")
+    if progress.skipped.get("duplicate"):
+        tell(
+            "Of the documents with one id, or with one link and no id, only the last is kept. "
+            "To keep them all, give each an id such as GL-2026-17."
+        )
     if not progress.indexed and progress.skipped.get("off_topic"):
         tell("Nothing was about traffic. Add --keep-all to index it anyway.")
 

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from xunlu.errors import InvalidInputError
 from xunlu.text import fold
 
-HEADER_LINES = 30
-"""How far down the header may be."""
 MAX_HEADER_CHARACTERS = 20_000
 
 _DECORATION = re.compile(r"\(.*?\)|[\s_*\-]")  # 经度 (度)*

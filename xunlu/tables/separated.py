@@ -10,16 +10,8 @@ from pathlib import Path
 
 from xunlu.errors import InvalidInputError
 from xunlu.files import UNDECODED, open_text
-from xunlu.limits import MAX_DOCUMENT_BYTES
-from xunlu.tables.rows import (
-    HEADER_LINES,
-    MAX_HEADER_CHARACTERS,
-    BadRow,
-    Columns,
-    Record,
-    Row,
-    rows_under,
-)
+from xunlu.limits import HEADER_LINES, MAX_DOCUMENT_BYTES
+from xunlu.tables.rows import MAX_HEADER_CHARACTERS, BadRow, Columns, Record, Row, rows_under
 
 _SEPARATORS = "\t,;|"  # the first wins a tie, so that a table of one column keeps its commas
 _STATED_SEPARATOR = re.compile(r'"?sep=([^\w"\r\n])"?\s*', re.IGNORECASE)  # sep=;

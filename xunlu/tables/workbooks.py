@@ -19,15 +19,8 @@ from python_calamine import (
 
 from xunlu.archives import ZIP_MAGIC, first_bytes, open_zip, plain_copy
 from xunlu.errors import InvalidInputError
-from xunlu.limits import MIB
-from xunlu.tables.rows import (
-    HEADER_LINES,
-    BadRow,
-    Columns,
-    Record,
-    Row,
-    rows_under,
-)
+from xunlu.limits import HEADER_LINES, MIB
+from xunlu.tables.rows import BadRow, Columns, Record, Row, rows_under
 
 MAX_SHEET_CELLS = 20_000_000
 
