@@ -8,6 +8,8 @@ OPENSEARCH_HOME ?= .venv/opensearch/libexec/opensearch
 install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Xunlu needs Python 3.11 or later. Name one: make PYTHON=python3.12 ..."; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	$(BIN)/python -m compileall -q xunlu frontend *_svc  # pip does so for all but editable installs

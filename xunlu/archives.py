@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from typing import IO
 from xunlu.errors import RefusedError
 from xunlu.files import temporary_file
 from xunlu.limits import MAX_FILE_BYTES, MIB
+from xunlu.packing import ZstdError
 
 ZIP_MAGIC = b"PK\x03\x04"
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -20,7 +22,8 @@ OLE_MAGIC = b"\xd0\xcf\x11\xe0"
 MAX_SHRINKAGE = 200
 """Tables and maps shrink 5 to 30 times."""
 
-_DAMAGE = (zipfile.BadZipFile, EOFError, zlib.error)
+DAMAGE = (zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, ZstdError)
+"""What unpacking raises, by whichever method a member says it was packed."""
 
 
 def first_bytes(path: Path, count: int = 8) -> bytes:
@@ -44,7 +47,7 @@ def unpacked(path: Path) -> Iterator[Path]:
 def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         archive = zipfile.ZipFile(path)
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise _damaged(error) from error
     with archive:
         # zipfile reads no further than a member's stated size, so the sum can be trusted.
@@ -71,7 +74,7 @@ def plain_copy(source: IO[bytes] | BufferedIOBase, archive: Path) -> Iterator[Pa
 def _read(source: IO[bytes] | BufferedIOBase) -> bytes:
     try:
         return source.read(MIB)
-    except (*_DAMAGE, OSError) as error:
+    except (*DAMAGE, OSError) as error:
         raise _damaged(error) from error
 
 

@@ -7,6 +7,8 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+ZstdError = zstd.ZstdError
+
 
 def pack(data: bytes) -> bytes:
     return zstd.compress(data, level=1)

@@ -1,13 +1,12 @@
 """A Word document's paragraphs and tables, in one pass over its XML."""
 
 import re
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
 
 from crawler_svc.formats.paragraphs import Content, Paragraph, is_red, row_paragraphs
-from xunlu.archives import open_zip
+from xunlu.archives import DAMAGE, open_zip
 from xunlu.errors import RefusedError
 from xunlu.limits import MIB
 
@@ -39,7 +38,7 @@ def read_docx(path: Path) -> Content:
         try:
             with archive.open(name) as part:
                 parser.ParseFile(part)
-        except (expat.ExpatError, zlib.error, EOFError, LookupError, ValueError) as error:
+        except (expat.ExpatError, *DAMAGE, LookupError, ValueError) as error:
             raise RefusedError("bad_docx", f"The Word document is damaged ({error}).") from error
     return Content(reader.cells[0].paragraphs, reader.pictures)
 

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -12,13 +11,13 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
 
+from xunlu.archives import DAMAGE
 from xunlu.errors import ConflictError, InvalidInputError
 
 FORMAT = 1
 
 _MANIFEST = "xunlu-backup.json"
 _MAX_MANIFEST_BYTES = 1 << 20
-_DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 
 
 class _Versioned(msgspec.Struct):
@@ -96,7 +95,7 @@ def _manifest(path: Path, archive: ZipFile) -> Manifest:
 def _judging(path: Path) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, msgspec.DecodeError) as error:
+    except (*DAMAGE, OSError, RuntimeError, ValueError, msgspec.DecodeError) as error:
         raise InvalidInputError(
             f"{path} is damaged, cut short or not a backup of Xunlu: {error}."
         ) from error

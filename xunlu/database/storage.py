@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -12,6 +13,7 @@ import sqlalchemy as sa
 from xunlu.database.failures import LockTakenError
 from xunlu.database.sqlite import open_file
 from xunlu.database.store import GENERATION, Store
+from xunlu.errors import ConflictError
 from xunlu.settings import Settings
 
 if TYPE_CHECKING:
@@ -72,6 +74,10 @@ class Storage:
 
     @cached_property
     def _server(self) -> "Server":
+        if not find_spec("psycopg"):
+            raise ConflictError(
+                "XUNLU_DATABASE_URL needs PostgreSQL's driver: pip install 'psycopg[binary]'"
+            )
         from xunlu.database.postgres import Server  # one machine does not pay for the driver
 
         return Server(self._url)
