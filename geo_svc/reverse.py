@@ -10,6 +10,7 @@ from geo_svc.places import division_place, entry_place
 from geo_svc.roads.plane import Plane, metres_between
 from xunlu.errors import InvalidInputError
 from xunlu.limits import MIB
+from xunlu.shapes import from_geojson
 from xunlu.v1.tetrad_pb2 import Location, Place
 
 NEARBY_METRES = 200.0
@@ -39,7 +40,7 @@ def reverse_geocode(gazetteer: Gazetteer, lon: float, lat: float) -> Location:
 def divisions_touching(geojson: str) -> list[Place]:
     if len(geojson) > MAX_GEOMETRY_CHARACTERS:
         raise InvalidInputError(f"The geometry is over {MAX_GEOMETRY_CHARACTERS // MIB} MiB long.")
-    geometry = shapely.from_geojson(geojson, on_invalid="ignore")
+    geometry = from_geojson(geojson)
     if geometry is None or geometry.is_empty:
         raise InvalidInputError("The geometry is not GeoJSON, or is empty.")
     if fault := coordinate_fault(geometry, "The geometry"):

@@ -13,7 +13,7 @@ Span = tuple[int, int]
 
 # 漓江东线 20 ns. Only a Latin word may hold a space: 漓江 东线 is two words on one line.
 _ENTRY = re.compile(
-    r"(?P<word>\S*[^\W_]\S*(?: [A-Z]{4,}\S*)*)"
+    r"(?P<word>(?=\S*[^\W_])\S++(?: [A-Z]{4}\S*+)*)"
     r"(?: (?P<frequency>\d+)(?:\.0)?)?(?: (?P<tag>[A-Z]{1,4}))?"
 )
 _INSIDE_CODE = re.compile(r"(?<=[A-Z])[A-Z]|(?<=\d)\d")  # K1 is not a word of K12

@@ -47,7 +47,7 @@ def require_token(settings: Settings) -> None:
         return
     raise ConflictError(
         f"{cause} Set {name} to a secret, such as the output of `openssl rand -hex 32`. "
-        "See docs/access.md."
+        "See docs/reference/access.md."
     )
 
 

@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -22,7 +21,7 @@ OLE_MAGIC = b"\xd0\xcf\x11\xe0"
 MAX_SHRINKAGE = 200
 """Tables and maps shrink 5 to 30 times."""
 
-DAMAGE = (zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, ZstdError)
+DAMAGE = (zipfile.BadZipFile, EOFError, zlib.error, ZstdError)
 """What unpacking raises, by whichever method a member says it was packed."""
 
 
@@ -47,11 +46,13 @@ def unpacked(path: Path) -> Iterator[Path]:
 def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         archive = zipfile.ZipFile(path)
-    except DAMAGE as error:
+    except (*DAMAGE, NotImplementedError, UnicodeError) as error:
         raise _damaged(error) from error
     with archive:
         # zipfile reads no further than a member's stated size, so the sum can be trusted.
         _check_size(sum(member.file_size for member in archive.infolist()), path)
+        if any(member.header_offset < 0 for member in archive.infolist()):
+            raise _damaged(zipfile.BadZipFile("a member begins before the file does"))
         if any(member.flag_bits & 1 for member in archive.infolist()):
             raise RefusedError("encrypted", "it needs a password. Save it without one")
         try:

@@ -69,6 +69,7 @@ def read_geometry(text: str) -> BaseGeometry:
     except (
         ValueError,
         LookupError,
+        OverflowError,
         TypeError,
         AttributeError,
         RecursionError,

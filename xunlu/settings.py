@@ -41,7 +41,7 @@ _Weight = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Every setting. docs/settings.md describes each."""
+    """Every setting. docs/reference/settings.md describes each."""
 
     data_dir: str = DEFAULT_DATA_DIR
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -186,7 +186,7 @@ def load_settings(config: str | None = None, **flags: Any) -> Settings:
         settings = msgspec.convert(values | _choices(values), Settings, strict=False)
         _check(settings)
     except (msgspec.ValidationError, ValueError) as error:
-        raise InvalidInputError(f"Bad setting: {error}. See docs/settings.md.") from error
+        raise InvalidInputError(f"Bad setting: {error}. See docs/reference/settings.md.") from error
     return settings
 
 

@@ -128,8 +128,8 @@ def _parse(text: str) -> tuple[datetime, bool]:
         if _MAIL_DATE.fullmatch(plain):
             moment = parsedate_to_datetime(plain.removesuffix(" CST"))  # not America's CST
             return moment.replace(tzinfo=moment.tzinfo or CHINA), False
-    except ValueError as error:
-        raise InvalidInputError(f"{text!r} is not a date: {error}.") from error
+    except (ValueError, OverflowError) as error:
+        raise InvalidInputError(f"{text[:50]!r} is not a date: {error}.") from error
     raise InvalidInputError(
         f"{text[:50]!r} is not a date with its year first. Write 2026-03-05 or 2026-03-05T23:00."
     )

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-import shapely
 
 from geo_svc.formats import words
 from geo_svc.formats.feature import Feature, Skipped
@@ -16,6 +15,7 @@ from geo_svc.formats.tags import describe
 from xunlu.errors import InvalidInputError
 from xunlu.files import open_text
 from xunlu.limits import MAX_DOCUMENT_BYTES
+from xunlu.shapes import from_geojson
 
 _RECORD_MARK = "\x1e"  # RFC 8142
 _DEGREES = re.compile(r"CRS:?84|WGS.?84|\b(?:4326|4979|4490)\b", re.IGNORECASE)  # EPSG::4326
@@ -38,7 +38,7 @@ def read_geojson(path: Path) -> Iterator[Feature | Skipped]:
         if feature.geometry is None:
             yield Skipped("no_geometry")
             continue
-        geometry = usable(shapely.from_geojson(shape, on_invalid="ignore"), where)
+        geometry = usable(from_geojson(shape.decode()), where)
         if isinstance(geometry, Skipped):
             yield geometry
         else:

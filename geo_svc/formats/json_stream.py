@@ -25,7 +25,8 @@ def opening_members(path: Path, until: tuple[str, ...]) -> dict[str, str]:
     """The outer object's keys and strings, by prefix, as far as the first key in `until`."""
     members: dict[str, str] = {}
     with _source(path) as source:
-        for prefix, event, value in ijson.parse(source, multiple_values=True):
+        # Without `use_float`, an integer of thousands of digits crashes ijson's C parser.
+        for prefix, event, value in ijson.parse(source, use_float=True, multiple_values=True):
             if prefix.count(".") > _MAX_DEPTH:
                 raise InvalidInputError("it is nested too deeply to be GeoJSON")
             if event == "string":

@@ -12,6 +12,7 @@ from geo_svc.formats import words
 from geo_svc.formats.feature import Feature, Skipped
 from geo_svc.formats.shapes import usable
 from geo_svc.formats.tags import describe
+from xunlu.shapes import from_wkt
 from xunlu.tables import BadRow, Columns, read_table
 from xunlu.text import fold
 
@@ -57,7 +58,7 @@ def point_at(lon: str, lat: str, where: str) -> BaseGeometry | Skipped:
 
 def _geometry(cells: Mapping[str, str], where: str) -> BaseGeometry | Skipped:
     text = cells.get("geometry", "")
-    if "(" in text and (shape := shapely.from_wkt(text.rpartition(";")[2], on_invalid="ignore")):
+    if "(" in text and (shape := from_wkt(text.rpartition(";")[2])):
         return usable(shape, where)
     if "lon" in cells or not text:
         return point_at(cells.get("lon", ""), cells.get("lat", ""), where)

@@ -1,10 +1,9 @@
 """What an entry must be to be stored. Whatever passes, every engine can index."""
 
-import shapely
-
 from xunlu.errors import InvalidInputError, RefusedError
 from xunlu.limits import MAX_MESSAGE_BYTES, MIB
 from xunlu.periods import check_period
+from xunlu.shapes import from_geojson
 from xunlu.v1.index_pb2 import Entry
 from xunlu.v1.tetrad_pb2 import Place
 
@@ -42,5 +41,5 @@ def _check_place(place: Place) -> None:
     name = place.name[:50]
     if not (abs(place.lon) <= 180 and abs(place.lat) <= 90):
         raise RefusedError("bad_place", f"The coordinates of {name!r} are not on the globe.")
-    if place.geometry and shapely.from_geojson(place.geometry, on_invalid="ignore") is None:
+    if place.geometry and from_geojson(place.geometry) is None:
         raise RefusedError("bad_place", f"The geometry of {name!r} is not GeoJSON.")

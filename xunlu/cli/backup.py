@@ -87,7 +87,9 @@ def migrate(settings: Settings, replace: bool) -> None:
 
     directory = settings.directory
     if not (settings.database_url or all(map(settings.remote_address, calls.STORING))):
-        raise ConflictError("Say where the cluster is: set XUNLU_DATABASE_URL. See docs/backup.md.")
+        raise ConflictError(
+            "Say where the cluster is: set XUNLU_DATABASE_URL. See docs/reference/cluster.md."
+        )
     if is_running(settings):
         raise ConflictError(
             f"Xunlu is running on {directory}, and what it wrote from now on would be left behind. "

@@ -18,7 +18,7 @@ def read_elements(xml: str) -> Iterator[tuple[str, Record]]:
     >>> list(read_elements('<entry><title>封闭</title><link href="/1"/></entry>'))
     [('entry', {'title': '封闭', 'link': '/1'})]
     """
-    nest: list[tuple[str, Record, list[str]]] = [("", {}, [])]
+    nest: list[tuple[str, Record, list[str]]] = [("/", {}, [])]  # no tag can close it
     for cdata, closing, name, written, text in map(re.Match.groups, _TOKEN.finditer(xml)):
         if not name:
             nest[-1][2].append(cdata or without_entities(text or ""))

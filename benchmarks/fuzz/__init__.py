@@ -1,0 +1,1 @@
+"""Feeds mutated samples to the parsers. See docs/contributing.md."""
