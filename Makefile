@@ -45,7 +45,7 @@ check: install
 	$(BIN)/buf breaking protos --against protos/released.binpb
 	fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(MAKE) protos STUBS=$$fresh && \
 	diff -r -x __init__.py -x __pycache__ $$fresh/xunlu/v1 xunlu/v1 && \
-	diff $$fresh/docs/reference.md docs/reference.md
+	diff $$fresh/docs/reference/calls.md docs/reference/calls.md
 
 # What benchmarks/ compares with, and what scripts/ trains with.
 peers: install
@@ -62,9 +62,9 @@ protos: install
 	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -I protos protos/xunlu/v1/*.proto \
 		--python_out=$(STUBS) --grpc_python_out=$(STUBS) \
 		--mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet,only_sync:$(STUBS)
-	mkdir -p $(STUBS)/docs
+	mkdir -p $(STUBS)/docs/reference
 	$(BIN)/buf build protos --exclude-imports --as-file-descriptor-set --output - | \
-		$(BIN)/python -m scripts.build_reference > $(STUBS)/docs/reference.md
+		$(BIN)/python -m scripts.build_reference > $(STUBS)/docs/reference/calls.md
 
 # At a release: `make check` refuses any later change that breaks these protos.
 freeze-protos: install

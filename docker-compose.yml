@@ -1,4 +1,4 @@
-# The five services. Only the page is published, and only to this machine. See docs/docker.md.
+# The five services. Only the page is published, and only to this machine. See docs/reference/cluster.md.
 #
 #   echo "XUNLU_TOKEN=$(openssl rand -hex 32)" > .env
 #   docker compose up --build --detach
@@ -136,7 +136,7 @@ services:
       - -c
       - |
         test -n "$$XUNLU_DATABASE_URL" -a -n "$$PGPASSWORD" && exit
-        echo "Add docker/cluster.env and a PGPASSWORD to .env, as docs/docker.md shows." >&2
+        echo "Add docker/cluster.env and a PGPASSWORD to .env, as docs/reference/cluster.md shows." >&2
         exit 1
 
   proxy:

@@ -1,1 +1,1 @@
-"""The page: a ranked list beside a map. docs/page.md describes it."""
+"""The page: a ranked list beside a map. docs/reference/page.md describes it."""

@@ -19,8 +19,8 @@ _REPEATS = {
 _HEADER = """\
 # API reference
 
-`make protos` generates this page from [protos/xunlu/v1](../protos/xunlu/v1). [API](api.md) has what
-holds for every call."""
+`make protos` generates this page from [protos/xunlu/v1](../../protos/xunlu/v1).
+[API](../api.md) has what holds for every call."""
 
 
 class Chapter:

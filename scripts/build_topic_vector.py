@@ -1,6 +1,6 @@
 """Make the shipped topic vector: `python -m scripts.build_topic_vector DATA`.
 
-DATA/text holds the corpora that docs/relevance.md lists. Few articles are labelled, so a first
+DATA/text holds the corpora that docs/quality.md lists. Few articles are labelled, so a first
 vector labels the clear cases among the rest, and the second learns from those as well.
 """
 

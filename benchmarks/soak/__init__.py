@@ -1,4 +1,4 @@
-"""Faults, one after another, under a crawl, pushes and searches. See docs/faults.md."""
+"""Faults, one after another, under a crawl, pushes and searches. See docs/reference/faults.md."""
 
 import os
 
