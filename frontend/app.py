@@ -36,6 +36,7 @@ def create_app(settings: Settings, client: Client) -> Dash:
     app.server.config["SEND_FILE_MAX_AGE_DEFAULT"] = timedelta(days=1)
     app.layout = lambda: layout(atlas.section(settings))
     app.server.add_url_rule("/healthz", "health", lambda: Response("ok\n", mimetype="text/plain"))
+    app.server.register_error_handler(XunluError, results.refusal)
     _show_views(app, client)
     for part in (*VIEWS.values(), atlas, detail, exports):
         part.install(app, client, settings)

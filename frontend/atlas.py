@@ -2,14 +2,12 @@
 
 import time
 import tomllib
-from collections.abc import Callable
-from functools import partial
 from importlib.resources import files
 
 import dash_leaflet as dl
 import msgspec
 from dash import Dash, html
-from flask import Response, request
+from flask import Flask, Response, request
 
 from frontend import basemap, marks
 from frontend.elements import attributes
@@ -17,7 +15,6 @@ from frontend.search import Search, parse_box
 from frontend.tiles import OSM_CREDIT, tile_layers
 from frontend.words import language, say
 from xunlu.client import Client
-from xunlu.errors import InvalidInputError, NotFoundError, XunluError
 from xunlu.settings import Settings
 from xunlu.v1.index_pb2 import GetTetradRequest, ListMarksRequest
 
@@ -64,33 +61,28 @@ def carrier(collection: marks.Json) -> html.Div:
 
 
 def install(app: Dash, client: Client, settings: Settings) -> None:
-    def matches() -> marks.Json:
+    server: Flask = app.server
+
+    @server.get("/marks.json")
+    def matches() -> Response:
         search = Search.from_parameters(request.args).request()
         view = parse_box(request.args["box"]) if "box" in request.args else None
-        return marks.of_matches(client.index.ListMarks(ListMarksRequest(search=search, view=view)))
+        found = client.index.ListMarks(ListMarksRequest(search=search, view=view))
+        return _answer(marks.of_matches(found))
 
-    def notice() -> marks.Json:
+    @server.get("/notice.json")
+    def notice() -> Response:
         found = client.index.GetTetrad(GetTetradRequest(id=request.args.get("id", "")))
-        return marks.of_notice(found.tetrad)
+        return _answer(marks.of_notice(found.tetrad))
 
-    routes = {
-        "/marks.json": partial(_answer, matches),
-        "/notice.json": partial(_answer, notice),
-        "/basemap.json": partial(
-            _answer, lambda: basemap.features(client, request.args), "max-age=60"
-        ),
-    }
-    for path, view in routes.items():
-        app.server.add_url_rule(path, path, view)
+    @server.get("/basemap.json")
+    def base() -> Response:
+        return _answer(basemap.features(client, request.args), "max-age=60")
 
 
-def _answer(make: Callable[[], marks.Json], caching: str = "no-store") -> Response:
-    try:
-        body = _json(make())
-    except XunluError as error:
-        status = {InvalidInputError: 400, NotFoundError: 404}.get(type(error), 503)
-        return Response(str(error), status, mimetype="text/plain")
-    return Response(body, mimetype="application/json", headers={"Cache-Control": caching})
+def _answer(features: marks.Json, caching: str = "no-store") -> Response:
+    headers = {"Cache-Control": caching}
+    return Response(_json(features), mimetype="application/json", headers=headers)
 
 
 def _json(value: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dash import html
 
 from frontend.elements import attributes, source_link
-from frontend.sources import read_original
+from frontend.reposts import read_original
 from frontend.words import listed, phrases, say
 from xunlu.v1 import tetrad_pb2 as pb
 from xunlu.v1.index_pb2 import Finding

@@ -24,3 +24,7 @@ def search_link(label: Any, address: str, **options: Any) -> html.A:
     """A link to another address, which assets/controls.js follows without reloading the page."""
     classes = f"go {options.pop('className', '')}".strip()
     return html.A(label, href=address, className=classes, **options)
+
+
+def field(word: str, control: Any) -> html.Label:
+    return html.Label([html.Span(say(word)), control], className="field")

@@ -8,7 +8,7 @@ from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from frontend.guards import link_host
-from frontend.search import ENUMS, FILTERS, Search
+from frontend.search import ENUMS, FILTERS, NAMED_TIMES, Search
 from frontend.words import listed, phrases, say
 from xunlu.client import Client
 from xunlu.times import CHINA
@@ -125,7 +125,7 @@ def _subject(search: Search) -> str:
         for name in FILTERS
         for value in search.chosen(name)
     ]
-    is_named = search.time in ("now", "today", "tomorrow", "week")
+    is_named = search.time in NAMED_TIMES
     time = say(f"when_{search.time}") if is_named else search.time.replace("any", "")
     return listed([search.q, *chosen, time], "dot")
 

@@ -3,10 +3,19 @@
 from typing import Any
 
 from dash import html
+from flask import Response
 
 from frontend.elements import search_link
 from frontend.words import say
-from xunlu.errors import InvalidInputError, NotFoundError, XunluError
+from xunlu.errors import ForbiddenError, InvalidInputError, NotFoundError, XunluError
+
+_STATUS = {InvalidInputError: 400, ForbiddenError: 403, NotFoundError: 404}
+
+
+def refusal(error: XunluError) -> Response:
+    """For a route outside Dash. A failure is never an empty file, which would read as all clear."""
+    status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 503)
+    return Response(f"{error}\n", status, mimetype="text/plain")
 
 
 def failure(error: XunluError) -> html.Div:

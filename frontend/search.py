@@ -12,6 +12,7 @@ from xunlu.v1.index_pb2 import Filter, Order, Ranking, SearchRequest
 from xunlu.v1.tetrad_pb2 import Box, Category, Effect, Grade
 
 PAGE_SIZE = 20
+NAMED_TIMES = ("now", "today", "tomorrow", "week")
 ENUMS: dict[str, Any] = {"category": Category, "effect": Effect, "grade": Grade}
 LISTS = (*ENUMS, "district", "source")
 """The filters that take several values, with commas between them."""

@@ -5,6 +5,7 @@ from typing import Any
 from dash import dcc, html
 
 from frontend import access
+from frontend.elements import field
 from frontend.words import say
 
 
@@ -23,7 +24,7 @@ def sign_out() -> html.Button | None:
 def sign_in(reason: str) -> html.Details:
     box = dcc.Input(name="token", type="password", required=True, autoComplete="current-password")
     parts: list[Any] = [
-        html.Label([html.Span(say("token")), box], className="field"),
+        field("token", box),
         html.Button(say("sign_in"), type="submit", className="button primary"),
         html.P(say("sign_in_unencrypted"), className="note warning"),
         html.P(className="note danger", role="alert"),

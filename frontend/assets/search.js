@@ -37,19 +37,24 @@
     xunlu.page.go({ q: find("#q").value.trim(), city: find("#city").value.trim(), when });
   }
 
-  async function count() {
+  function count() {
     if (!searching()) return;
     find("#announcer").textContent = find("#summary p")?.textContent ?? "";
-    const { signal } = (counting = new AbortController());
+    counting = new AbortController();
+    load("counts.html", parts, counting.signal);
+    load("doubts.html", [find("#doubts")], counting.signal);
+  }
+
+  async function load(path, targets, signal) {
     let text = "";
     try {
-      const response = await fetch(`counts.html${searched()}`, { signal });
+      const response = await fetch(path + searched(), { signal });
       if (response.ok) text = await response.text();
     } catch {
       if (signal.aborted) return;
     }
-    const counts = new DOMParser().parseFromString(text, "text/html");
-    for (const part of parts) fill(part, counts.querySelector(`[data-part=${part.id}]`)?.children ?? []);
+    const fragment = new DOMParser().parseFromString(text, "text/html");
+    for (const part of targets) fill(part, fragment.querySelector(`[data-part=${part.id}]`)?.children ?? []);
   }
 
   /** Replace a part's content, and leave the keyboard and any open menu where they were. */

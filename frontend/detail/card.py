@@ -13,8 +13,8 @@ from frontend.detail.context import context
 from frontend.detail.evidence import Evidence
 from frontend.detail.location import location, popup
 from frontend.elements import attributes, source_link
+from frontend.reposts import other_sources, read_original
 from frontend.scores import score_table
-from frontend.sources import other_sources, read_original
 from frontend.words import listed, phrases, say
 from xunlu.states import notice_state
 from xunlu.v1 import tetrad_pb2 as pb

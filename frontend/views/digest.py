@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from dash import Dash, dcc, html
 
 from frontend import atlas, captions, marks
-from frontend.elements import attributes, search_link
+from frontend.elements import attributes, field, search_link
 from frontend.views import sources
 from frontend.words import language, phrases, say
 from xunlu.cities import Cities
@@ -80,8 +80,8 @@ def _form(address: Mapping[str, str], routes: Sequence[str]) -> html.Form:
         name="city", value=address.get("city", ""), placeholder=say("digest_city_hint")
     )
     scope = [
-        None if route else _field("city", city),
-        _field("digest_route", html.Select(options, name="route")) if len(names) > 1 else None,
+        None if route else field("city", city),
+        field("digest_route", html.Select(options, name="route")) if len(names) > 1 else None,
         html.Button(say("digest_show"), type="submit", className="button"),
     ]
     spans = [
@@ -96,14 +96,10 @@ def _form(address: Mapping[str, str], routes: Sequence[str]) -> html.Form:
     typed = "" if since == _DEFAULT_SINCE else since
     times = [
         html.Nav(spans, className="segments", **attributes(aria_label=say("digest_since_label"))),
-        _field("digest_from", dcc.Input(name="since", value=typed, placeholder="2026-03-05")),
+        field("digest_from", dcc.Input(name="since", value=typed, placeholder="2026-03-05")),
     ]
     rows = [html.Div(scope, className="row"), html.Div(times, className="row")]
     return html.Form(rows, className="go")
-
-
-def _field(word: str, control: Any) -> html.Label:
-    return html.Label([html.Span(say(word)), control], className="field")
 
 
 def _address(address: Mapping[str, str], **changes: str) -> str:

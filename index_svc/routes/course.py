@@ -9,12 +9,12 @@ from shapely.geometry.base import BaseGeometry
 
 from index_svc import footprint
 from index_svc.routes.corridor import Contact, Corridor
-from index_svc.routes.roads import Road, city_of, known_ids, read_roads
+from index_svc.routes.roads import Road, known_ids, read_roads
 from index_svc.routes.vehicles import check_vehicle, holds_for
 from xunlu.cities import Cities, City
 from xunlu.client import Client
 from xunlu.errors import InvalidInputError, NotFoundError
-from xunlu.places import is_rough, mentions_of
+from xunlu.places import city_code, is_rough, mentions_of
 from xunlu.routes import read_geometry
 from xunlu.v1 import route_pb2 as why
 from xunlu.v1 import tetrad_pb2 as pb
@@ -166,7 +166,7 @@ class Course:
         if shapes:
             self._add(shapely.GeometryCollection(shapely.get_parts(shapes).tolist()), ROAD_RADIUS)
         for city in (city for road in self.roads for city in road.within if city.adcode):
-            self._divisions.setdefault(city_of(city.adcode) or city.adcode, city)
+            self._divisions.setdefault(city_code(city.adcode) or city.adcode, city)
 
     def _add(self, shape: BaseGeometry, radius: float) -> None:
         corridor = Corridor(shape, radius)
@@ -175,7 +175,7 @@ class Course:
         for place in self._client.geo.ListDivisions(request).places:
             self._counties.add(place.id)
             for division in place.divisions:
-                if city_of(division.adcode) == division.adcode:
+                if city_code(division.adcode) == division.adcode:
                     self._divisions[division.adcode] = City(division.name, division.adcode)
 
 

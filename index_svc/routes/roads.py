@@ -8,6 +8,7 @@ from index_svc import footprint
 from xunlu.cities import City
 from xunlu.client import Client
 from xunlu.names import name_key
+from xunlu.places import city_code
 from xunlu.v1 import tetrad_pb2 as pb
 from xunlu.v1.geo_pb2 import GeocodeRequest, GetPlaceRequest, SuggestPlacesRequest
 
@@ -35,31 +36,18 @@ class Road(NamedTuple):
     def is_at(self, adcode: str) -> bool | None:
         """Whether its name means this road in that division; None if that cannot be told."""
         if not self.within:
-            return self.is_national or city_of(adcode) in map(_city_at, self.places) or None
+            return self.is_national or city_code(adcode) in map(_city_at, self.places) or None
         around = [city for city in self.within if city.overlaps(adcode)]
         if not around:
             return False
-        return bool(city_of(adcode)) or any(city.adcode == adcode for city in around) or None
-
-
-def city_of(adcode: str) -> str | None:
-    """The code of a division's prefecture or municipality; None for a province.
-
-    >>> [city_of(code) for code in ("450302", "110108", "429004", "450000")]
-    ['450300', '110000', '429004', None]
-    """
-    if adcode[:2] in ("11", "12", "31", "50", "81", "82"):
-        return adcode[:2] + "0000"
-    if adcode[2:4] == "90":  # a county directly under its province
-        return adcode
-    return adcode[:4] + "00" if adcode[2:4].strip("0") else None
+        return bool(city_code(adcode)) or any(city.adcode == adcode for city in around) or None
 
 
 def read_roads(client: Client, typed: str, within: Sequence[City]) -> Iterator[Road]:
     """What one item of a route's list names: one road, or the two of a junction, or a chain."""
     hint = within[0].adcode if len(within) == 1 else ""
     for road in _geocode(client, typed, hint, within):
-        if not road.places and not city_of(hint):
+        if not road.places and not city_code(hint):
             for city in _cities_with(client, road):
                 there = _geocode(client, typed, city, within)
                 road.places.extend(
@@ -101,7 +89,7 @@ def _geocode(client: Client, typed: str, hint: str, within: Sequence[City]) -> I
             and typed.partition(mention.text)[0].strip()
             and location.city[:2] in typed
         ):
-            road = road._replace(within=[City(location.city, city_of(location.adcode) or "")])
+            road = road._replace(within=[City(location.city, city_code(location.adcode) or "")])
         yield road
 
 
@@ -121,7 +109,7 @@ def _cities_with(client: Client, road: Road) -> list[str]:
 
 
 def _city_at(place: pb.Place) -> str | None:
-    return city_of(place.divisions[-1].adcode) if place.divisions else None
+    return city_code(place.divisions[-1].adcode) if place.divisions else None
 
 
 def known_ids(tetrad: pb.Tetrad, mention: int) -> list[str]:

@@ -80,6 +80,21 @@ def test_a_blocked_source_is_told_from_a_quiet_one(page, site, client, bureau):
     shows(page, "#sources-outcome", "Not indexed: Blocked by the site")
 
 
+def test_hits_come_with_a_warning_while_a_source_is_blocked(page, site, client, bureau):
+    visit(client, bureau.add(client, "/", "Good bureau"))
+    with page.expect_response("**/doubts.html*"):
+        page.goto(f"{site}?when=any&lang=en")
+    expect(page.locator("#doubts")).to_be_empty()
+
+    visit(client, bureau.add(client, "/closed/", "Closed bureau"))
+    page.reload()
+    expect(page.locator(".hit").first).to_be_visible()
+    shows(page, "#doubts", "1 of 2 Notices may be missing")
+    page.click("#doubts a")
+    shows(page, ".verdict", "1 of 2")
+    expect(page.locator("#doubts")).to_be_hidden()
+
+
 def test_others_may_look_and_ask_why_but_see_no_way_to_change(page, tunnel, client, bureau):
     id_ = bureau.add(client, "/", "交通局")
     visit(client, id_)

@@ -118,6 +118,14 @@ def test_sources_are_kept_current_only_while_up_runs(xunlu, bureau):
         assert (xunlu.records("export"), len(healths(client))) == ([], 1)
 
 
+def test_an_empty_answer_names_a_blocked_source_though_no_stack_runs(xunlu, bureau):
+    xunlu("source", "add", bureau(status=403).url, *LOCAL)
+    xunlu("source", "visit", status=1)
+    warning = xunlu("search", "--in-force", "now").stderr
+    assert "Notices may be missing" in warning
+    assert "403" in warning
+
+
 def test_a_visit_tells_no_news_from_no_access(xunlu, bureau):
     site = bureau("解放东路")
     with connect(xunlu.directory):

@@ -8,6 +8,7 @@ from xunlu.cli import health
 from xunlu.cli.output import tell
 from xunlu.client import Client
 from xunlu.errors import XunluError
+from xunlu.places import main_city
 from xunlu.settings import Settings
 from xunlu.sources import coverage, troubled
 from xunlu.stack import connected, is_running
@@ -77,21 +78,11 @@ def on_job(client: Client, city: str) -> Iterator[None]:
     on_cities(client, [city or main_city(_cities_after(client, before))])
 
 
-def after_search(settings: Settings, city: str) -> None:
-    """Warn of the city's sources, if a stack runs anyway. A search starts no crawler."""
-    if settings.remote_address("crawler") or is_running(settings):
+def after_search(settings: Settings, city: str, *, relied_on: bool) -> None:
+    """Warn of the city's sources. Only an answer that may be read as all clear starts a crawler."""
+    if relied_on or settings.remote_address("crawler") or is_running(settings):
         with suppress(XunluError), connected(settings, ["crawler"]) as client:
             on_sources(client, city)
-
-
-def main_city(cities: Counter[str]) -> str:
-    """The city that has most of the documents whose city is known, if any has.
-
-    >>> main_city(Counter({"桂林市": 2, "深圳市": 1, "": 5})), main_city(Counter(["甲市", "乙市"]))
-    ('桂林市', '')
-    """
-    known = cities.total() - cities[""]
-    return next((city for city, count in cities.items() if city and count > known / 2), "")
 
 
 def _sequence(client: Client) -> int:

@@ -9,6 +9,7 @@ from xunlu.cli import advice, arguments
 from xunlu.cli.output import json_form, print_json, tell
 from xunlu.cli.places import entry_line, match_line, mention_line
 from xunlu.client import Client
+from xunlu.places import city_of
 from xunlu.settings import Settings
 from xunlu.stack import connected
 from xunlu.text import fold
@@ -18,7 +19,7 @@ from xunlu.v1.geo_pb2 import (
     ReverseGeocodeRequest,
     SuggestPlacesRequest,
 )
-from xunlu.v1.tetrad_pb2 import Place, Role
+from xunlu.v1.tetrad_pb2 import Role
 
 _DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?)"
 _POINT = re.compile(rf"[(\[]?\s*{_DEGREES}[,\s]+{_DEGREES}\s*[)\]]?")  # 110.29,25.28
@@ -106,10 +107,4 @@ def _why_nowhere(client: Client, text: str) -> str:
 def _cities_with(client: Client, name: str) -> list[str]:
     places = client.geo.SuggestPlaces(SuggestPlacesRequest(prefix=name, limit=_SUGGESTIONS)).places
     named = (each for each in places if fold(name) in map(fold, (each.name, *each.other_names)))
-    return list(dict.fromkeys(_city(place) for place in named if place.divisions))
-
-
-def _city(place: Place) -> str:
-    """Its prefecture-level division. A municipality, Hong Kong and Macao are each their own."""
-    province, *below = (division.name for division in place.divisions)
-    return below[0] if below and not province.endswith(("市", "特别行政区")) else province
+    return list(dict.fromkeys(city_of(place) for place in named if place.divisions))

@@ -14,6 +14,7 @@ from xunlu.cli.output import json_form, print_json, tell
 from xunlu.cli.progress import PAGES_SHOWN, Failures, follow, resuming, summary
 from xunlu.errors import ConflictError
 from xunlu.files import send_files
+from xunlu.places import main_city
 from xunlu.plain import plain
 from xunlu.settings import Settings
 from xunlu.stack import connected
@@ -113,7 +114,7 @@ def analyze(settings: Settings, files: list[Path], city: str) -> None:
                 cities[analysis.tetrad.location.city] += analysis.on_topic
                 print_json(json_form(analysis))
         refused.finish()
-        advice.on_cities(client, [city or advice.main_city(cities)])
+        advice.on_cities(client, [city or main_city(cities)])
     if refused and not read:
         raise click.ClickException("Nothing could be read.")
 

@@ -10,6 +10,7 @@ from xunlu.cli.criteria import WITH_EXCLUSIONS, criteria, search_request
 from xunlu.cli.hits import card_lines, hit_lines
 from xunlu.cli.output import json_form, print_json
 from xunlu.limits import MAX_BATCH_ITEMS
+from xunlu.places import main_city
 from xunlu.settings import Settings
 from xunlu.stack import connected
 from xunlu.v1.index_pb2 import SearchResponse
@@ -45,8 +46,9 @@ def search(settings: Settings, /, as_json: bool, limit: int, skip: int, **asked:
         else:
             _print_results(response, skip)
         cities = Counter(hit.tetrad.location.city for hit in response.hits)
-        advice.on_cities(client, [request.filter.city or advice.main_city(cities)])
-    advice.after_search(settings, request.filter.city)
+        advice.on_cities(client, [request.filter.city or main_city(cities)])
+    relied_on = request.filter.HasField("in_force") or not response.total
+    advice.after_search(settings, request.filter.city, relied_on=relied_on)
 
 
 def _print_results(response: SearchResponse, skip: int) -> None:

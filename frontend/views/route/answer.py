@@ -6,9 +6,10 @@ from urllib.parse import urlencode
 import shapely
 from dash import html
 
-from frontend import atlas, captions, coverage, marks
+from frontend import atlas, captions, marks
 from frontend.elements import search_link
 from frontend.views import sources
+from frontend.views.search import roadless
 from frontend.words import listed, phrases, say
 from xunlu.client import Client
 from xunlu.routes import read_geometry
@@ -45,7 +46,7 @@ def answer(client: Client, found: CheckRouteResponse, when: Interval, *, full: b
         ),
         sources.warnings(client, found.cities),
         *(html.P(doubt, className="note warning") for doubt in _doubts(found)),
-        *(note for city in found.cities[:3] for note in coverage.advice(client, city, ())),
+        *(note for city in found.cities[:3] for note in roadless.advice(client, city, ())),
     ]
     findings = [finding for group in groups.values() for finding in group.findings]
     # Labels for whole districts would hide the route.

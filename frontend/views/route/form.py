@@ -8,9 +8,10 @@ from urllib.parse import urlencode
 from dash import dcc, html
 
 from frontend import access
-from frontend.elements import attributes
+from frontend.elements import attributes, field
+from frontend.search import NAMED_TIMES
 from frontend.sign_in import sign_in
-from frontend.views.route.trip import SHAPES, SIZES, TIMES, Address
+from frontend.views.route.trip import SHAPES, SIZES, Address
 from frontend.words import say
 from xunlu.routes import VEHICLE_CLASSES
 from xunlu.v1.route_pb2 import Route
@@ -38,7 +39,7 @@ def saved_routes(routes: Sequence[Route], address: Address) -> html.Nav | None:
 
 def form(address: Address, geometry: str, radius: float) -> html.Form:
     when = address.get("when") or "now"
-    times = {each: say(f"when_{each}") for each in TIMES} | {"range": say("route_range")}
+    times = {each: say(f"when_{each}") for each in NAMED_TIMES} | {"range": say("route_range")}
     vehicles = {word: say(VehicleClass.Name(number)) for word, number in VEHICLE_CLASSES.items()}
     hours = [_box(address, name, type="datetime-local") for name in ("from", "until")]
     words = {key: say(f"route_{key}", name="{name}") for key in _WORDS_IN_BROWSER.split()}
@@ -93,10 +94,9 @@ def _tool(shape: str) -> html.Button:
 
 def _box(address: Address, name: str, **options: Any) -> html.Label:
     box = dcc.Input(name=name, value=address.get(name, ""), autoComplete="off", **options)
-    return html.Label([html.Span(say(f"route_{name}")), box], className="field")
+    return field(f"route_{name}", box)
 
 
 def _choice(name: str, labels: Mapping[str, str], chosen: str) -> html.Label:
     options = [html.Option(labels[each], value=each, selected=each == chosen) for each in labels]
-    label = html.Span(say(f"route_{name}"))
-    return html.Label([label, html.Select(options, name=name)], className="field")
+    return field(f"route_{name}", html.Select(options, name=name))

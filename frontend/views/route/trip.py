@@ -12,7 +12,6 @@ from xunlu.times import parse_interval
 from xunlu.v1.index_pb2 import Interval
 from xunlu.v1.route_pb2 import GetRouteRequest, Route, Vehicle
 
-TIMES = ("now", "today", "tomorrow", "week")
 SIZES = ("height", "weight", "width")
 SHAPES = {"line": shapely.LineString, "area": shapely.Polygon, "point": shapely.Point}
 

@@ -12,12 +12,10 @@ from frontend.views.route import form, trip
 from frontend.views.route.answer import answer
 from frontend.words import say
 from xunlu.client import Client
-from xunlu.errors import ForbiddenError, InvalidInputError, NotFoundError, XunluError
+from xunlu.errors import XunluError
 from xunlu.settings import Settings
 from xunlu.v1.index_pb2 import CheckRouteRequest, Filter, ListMarksRequest, SearchRequest
 from xunlu.v1.route_pb2 import DeleteRouteRequest, ListRoutesRequest, PutRouteRequest
-
-_STATUS = {ForbiddenError: 403, InvalidInputError: 400, NotFoundError: 404}
 
 
 def render(client: Client, address: trip.Address) -> html.Div:
@@ -44,17 +42,14 @@ def render(client: Client, address: trip.Address) -> html.Div:
 
 def install(app: Dash, client: Client, settings: Settings) -> None:
     def change() -> Response:
-        try:
-            access.require_write()
-            name = request.form.get("name", "")
-            if request.form.get("action") == "forget":
-                client.index.DeleteRoute(DeleteRouteRequest(name=name))
-            else:
-                route = trip.route_of(*trip.filled(client, request.form))
-                route.name = name
-                client.index.PutRoute(PutRouteRequest(route=route))
-        except XunluError as error:
-            return Response(str(error), _STATUS.get(type(error), 503), mimetype="text/plain")
+        access.require_write()
+        name = request.form.get("name", "")
+        if request.form.get("action") == "forget":
+            client.index.DeleteRoute(DeleteRouteRequest(name=name))
+        else:
+            route = trip.route_of(*trip.filled(client, request.form))
+            route.name = name
+            client.index.PutRoute(PutRouteRequest(route=route))
         return Response(status=204)
 
     app.server.add_url_rule("/routes", "routes", change, methods=["POST"])

@@ -4,9 +4,18 @@ from collections.abc import Mapping
 
 from dash import Dash, html
 
-from frontend import atlas, coverage, marks
+from frontend import atlas, marks
 from frontend.search import Search
-from frontend.views.search import cards, counts, empty, listing, suggestions, summary
+from frontend.views.search import (
+    cards,
+    counts,
+    doubts,
+    empty,
+    listing,
+    roadless,
+    suggestions,
+    summary,
+)
 from xunlu.client import Client
 from xunlu.settings import Settings
 
@@ -18,7 +27,7 @@ def render(client: Client, address: Mapping[str, str]) -> html.Div:
     response = client.index.Search(request)
     parts = [
         summary.summary(search, response),
-        *coverage.advice(client, search.city, (hit.tetrad for hit in response.hits)),
+        *roadless.advice(client, search.city, (hit.tetrad for hit in response.hits)),
         cards.cards(search, response.places),
         listing.listing(search, response) if response.hits else empty.nothing(client, search),
         atlas.carrier(marks.of_page(response, search.first_rank)),
@@ -28,4 +37,5 @@ def render(client: Client, address: Mapping[str, str]) -> html.Div:
 
 def install(app: Dash, client: Client, _settings: Settings) -> None:
     app.server.add_url_rule("/counts.html", "counts", lambda: counts.fragment(client))
+    app.server.add_url_rule("/doubts.html", "doubts", lambda: doubts.fragment(client))
     app.server.add_url_rule("/suggestions.json", "suggestions", lambda: suggestions.answer(client))

@@ -9,6 +9,7 @@ from frontend import captions
 from frontend.elements import attributes, search_link
 from frontend.search import Search
 from frontend.words import listed, say
+from xunlu.places import city_of
 from xunlu.v1 import tetrad_pb2 as pb
 from xunlu.v1.index_pb2 import NoticeLink, PlaceCard
 
@@ -30,12 +31,6 @@ def cards(search: Search, places: Sequence[PlaceCard]) -> html.Section | None:
 def sort_of(place: pb.Place) -> str:
     """A road's grade, or else the kind of place."""
     return say(pb.Grade.Name(place.grade)) or say(pb.Kind.Name(place.kind))
-
-
-def city_of(place: pb.Place) -> str:
-    """The division below the province or, in one such as 北京市, the province."""
-    names = [each.name for each in place.divisions if each.adcode.endswith("00")]
-    return names[-1] if names else ""
 
 
 def _card(search: Search, card: PlaceCard) -> html.Article:

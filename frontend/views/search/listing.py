@@ -7,9 +7,9 @@ from dash import html
 
 from frontend import captions
 from frontend.elements import attributes, search_link, source_link
+from frontend.reposts import other_sources, read_original
 from frontend.scores import score_table
 from frontend.search import Search
-from frontend.sources import other_sources, read_original
 from frontend.words import listed, phrases, say
 from xunlu.places import is_rough, main_place
 from xunlu.states import OVER

@@ -2,10 +2,11 @@
 
 from flask import Response, jsonify, request
 
-from frontend.views.search.cards import city_of, sort_of
+from frontend.views.search.cards import sort_of
 from frontend.words import listed
 from xunlu.client import Client
 from xunlu.errors import XunluError
+from xunlu.places import city_of
 from xunlu.v1.index_pb2 import SuggestNamesRequest
 
 _SHOWN = 8

@@ -5,11 +5,10 @@ from typing import Any
 from dash import html
 
 from frontend.elements import attributes, search_link
-from frontend.search import Search
+from frontend.search import NAMED_TIMES, Search
 from frontend.words import days, say
 from xunlu.v1.index_pb2 import SearchResponse
 
-_NAMED_TIMES = ("any", "now", "today", "tomorrow", "week")
 _SORTING = {"order": ("", "score", "relevance", "date"), "ranking": ("", "classic")}
 _EXPORTS = {"take_csv": "export.csv", "take_geojson": "export.geojson", "take_feed": "feed.atom"}
 
@@ -23,7 +22,7 @@ def summary(search: Search, response: SearchResponse) -> html.Div:
 
 
 def _scope(search: Search) -> str:
-    if search.time in _NAMED_TIMES:
+    if search.time in ("any", *NAMED_TIMES):
         return say(f"scope_{search.time}")
     return say("scope_days", days=days(search.time))
 

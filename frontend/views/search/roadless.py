@@ -8,6 +8,7 @@ from dash import html
 from frontend.words import say
 from xunlu.client import Client
 from xunlu.errors import XunluError
+from xunlu.places import main_city
 from xunlu.v1.geo_pb2 import ListCitiesWithoutRoadsRequest
 from xunlu.v1.tetrad_pb2 import Tetrad
 
@@ -17,20 +18,20 @@ PATIENCE = 1.0
 
 def advice(client: Client, city: str, tetrads: Iterable[Tetrad]) -> list[html.P]:
     """About the city asked for, else that of most hits."""
-    cities = Counter(tetrad.location.city for tetrad in tetrads if tetrad.location.city)
-    asked = (
-        [city] if city else [name for name, count in cities.items() if count > cities.total() / 2]
-    )
-    if not asked:
+    if not (city := city or main_city(Counter(tetrad.location.city for tetrad in tetrads))):
         return []
-    request = ListCitiesWithoutRoadsRequest(cities=asked)
+    request = ListCitiesWithoutRoadsRequest(cities=[city])
     try:
         roadless = client.geo.ListCitiesWithoutRoads(request, timeout=PATIENCE).cities
     except XunluError:  # the map says that geo_svc is down, and the results do not need it
         return []
     return [
         html.P(
-            [say("roadless", city=name), html.Code(say("fetch_roads", city=name))],
+            [
+                say("roadless", city=name),
+                html.Code(say("fetch_roads", city=name)),
+                say("or_import"),
+            ],
             className="roadless",
         )
         for name in roadless
