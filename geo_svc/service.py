@@ -9,13 +9,13 @@ import shapely
 
 from geo_svc import basemap
 from geo_svc.choosing.verdict import read_hint
+from geo_svc.details import get_place
 from geo_svc.divisions.boundaries import divisions_under
 from geo_svc.divisions.table import divisions
 from geo_svc.gazetteer.importing import import_files
 from geo_svc.gazetteer.store import Gazetteer, open_gazetteer
 from geo_svc.geocode import geocode
 from geo_svc.locate import locate
-from geo_svc.lookup import get_place
 from geo_svc.overpass.turns import Turns, open_turns
 from geo_svc.reverse import divisions_touching, reverse_geocode
 from geo_svc.search import search_places

@@ -12,7 +12,7 @@ from index_svc.filters import DAYS_AHEAD, TIME
 from index_svc.matches import Matches, Tries
 from index_svc.reposts.folding import Counts, count_notices
 from xunlu.errors import InvalidInputError
-from xunlu.periods import DAY, DAY_ZERO
+from xunlu.periods import CHINA_OFFSET, DAY
 from xunlu.v1 import index_pb2 as pb
 
 MAX_KEYS = 50
@@ -26,7 +26,6 @@ _KEYS = {
     pb.FACET_SOURCE: Key.SOURCE,
     pb.FACET_ROAD: Key.ROAD,
 }
-_CHINA_OFFSET = int(-DAY_ZERO % DAY)
 
 
 def breakdown(facet: pb.Facet.ValueType, tries: Tries) -> pb.Breakdown:
@@ -84,7 +83,7 @@ def _published(tries: Tries) -> list[pb.Count]:
 
 def _bars(published: Array) -> Array:
     """The finest run of days, months or years that holds some moments."""
-    dated = (published[np.isfinite(published)] + _CHINA_OFFSET).astype(np.int64)
+    dated = (published[np.isfinite(published)] + CHINA_OFFSET).astype(np.int64)
     moments = dated.view("datetime64[s]")
     for unit in "DMY" if len(dated) else "":
         first, last = np.array([moments.min(), moments.max()]).astype(f"datetime64[{unit}]")
@@ -97,7 +96,7 @@ def _bars(published: Array) -> Array:
 def _in_force(tries: Tries) -> list[pb.Count]:
     columns, interval = tries.matches.columns, tries.matches.limits.interval
     start = math.floor(interval[0] if interval else time.time())
-    bars = np.datetime64((start + _CHINA_OFFSET) // DAY, "D") + np.arange(DAYS_AHEAD)
+    bars = np.datetime64((start + CHINA_OFFSET) // DAY, "D") + np.arange(DAYS_AHEAD)
     midnights, parts = _seconds(bars).tolist(), columns.windows["owner"]
 
     def count(matches: Matches) -> Counts:
@@ -113,7 +112,7 @@ def _in_force(tries: Tries) -> list[pb.Count]:
 
 def _seconds(bars: Array) -> Array:
     """When some days, months or years begin in China."""
-    return bars.astype("datetime64[s]").astype(np.int64) - _CHINA_OFFSET
+    return bars.astype("datetime64[s]").astype(np.int64) - CHINA_OFFSET
 
 
 def _timeline(bars: Array, counts: Counts) -> list[pb.Count]:

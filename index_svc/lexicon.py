@@ -1,11 +1,11 @@
 """The word lists in data/, and the short forms of names."""
 
 import re
-from pathlib import Path
 
 from xunlu.expressways import expressway
 from xunlu.names import name_key
 from xunlu.v1.tetrad_pb2 import Grade
+from xunlu.wordlists import read_rows, read_words
 
 _PROVINCE_OR_COUNTY = r"省|县"  # 灵川县
 _CITY = r"(?<![城超])市"  # 桂林市, but not 大城市
@@ -76,16 +76,11 @@ def short_form(name: str) -> str:
     return found[1] if found else name
 
 
-def _rows(name: str) -> list[list[str]]:
-    lines = (Path(__file__).parent / "data" / name).read_text(encoding="utf-8").splitlines()
-    return [line.split() for line in lines if not line.startswith("#")]
-
-
-FUNCTION_WORDS = frozenset(word for row in _rows("function_words.txt") for word in row)
-COMMON_NOUNS = frozenset(word for row in _rows("common_nouns.txt") for word in row)
-_ASKING_WORDS = FUNCTION_WORDS.union(*_rows("asking_words.txt"))
-SYNONYMS = {word: row for row in _rows("synonyms.txt") for word in row}
-GRADE_WORDS = {Grade.Value(grade): words for grade, *words in _rows("grades.txt")}
-FACT_WORDS = {kind: words for kind, *words in _rows("facts.txt")}
-PLAIN_WORDS = frozenset(word for row in _rows("plain_words.txt") for word in row)
-FURNITURE = [pattern for (pattern,) in _rows("furniture.txt")]
+FUNCTION_WORDS = read_words("index_svc", "function_words.txt")
+COMMON_NOUNS = read_words("index_svc", "common_nouns.txt")
+_ASKING_WORDS = FUNCTION_WORDS.union(*read_rows("index_svc", "asking_words.txt"))
+SYNONYMS = {word: row for row in read_rows("index_svc", "synonyms.txt") for word in row}
+GRADE_WORDS = {Grade.Value(grade): words for grade, *words in read_rows("index_svc", "grades.txt")}
+FACT_WORDS = {kind: words for kind, *words in read_rows("index_svc", "facts.txt")}
+PLAIN_WORDS = read_words("index_svc", "plain_words.txt")
+FURNITURE = [pattern for (pattern,) in read_rows("index_svc", "furniture.txt")]

@@ -7,8 +7,8 @@ from nlp_svc.dictionary import Dictionary
 from nlp_svc.names import Passage, read_passage
 from nlp_svc.pages import Page, read_page
 from nlp_svc.pages.blocks import MAX_ANCHOR_CHARS
-from nlp_svc.relevance import TOPIC_FILE, Judge, TopicVector
-from nlp_svc.topic_terms import TopicTerms
+from nlp_svc.topic.relevance import TOPIC_FILE, Judge, TopicVector
+from nlp_svc.topic.terms import TopicTerms
 from nlp_svc.words import Segmenter, as_term, as_written, is_term
 from xunlu.errors import RefusedError
 from xunlu.limits import MAX_DOCUMENT_BYTES, MIB

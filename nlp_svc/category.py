@@ -8,8 +8,8 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from nlp_svc.names import Passage
 from nlp_svc.names.mentions import LINES
-from nlp_svc.names.wordlists import read_rows
 from xunlu.v1 import tetrad_pb2 as pb
+from xunlu.wordlists import read_rows
 
 _TITLE_WEIGHT = 2
 _LEAD_WEIGHT = 2  # news states its subject first
@@ -23,7 +23,7 @@ _CITED_LAW = re.compile(r"(?:[根依]据|[按依]照)(?:[、和及]?《[^《》]
 
 _VOTES = {
     word: (pb.Category.Value(f"CATEGORY_{category}"), int(weight))
-    for category, weight, *words in read_rows("categories.txt")
+    for category, weight, *words in read_rows("nlp_svc", "categories.txt")
     for word in words
 }
 _WORDS = AhoCorasick(_VOTES, matchkind=MatchKind.LeftmostLongest)

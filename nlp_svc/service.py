@@ -66,7 +66,7 @@ class NlpService(nlp_pb2_grpc.NlpServiceServicer):
     def TrainTopic(
         self, request_iterator: Iterator[nlp_pb2.TrainTopicRequest], context: grpc.ServicerContext
     ) -> nlp_pb2.TrainTopicResponse:
-        from nlp_svc.training import balanced, train_and_test  # a search starts without NumPy
+        from nlp_svc.topic.training import balanced, train_and_test  # a search starts without NumPy
 
         on: set[tuple[str, ...]] = set()
         off: set[tuple[str, ...]] = set()

@@ -14,10 +14,10 @@ import click
 
 from benchmarks import notices
 from benchmarks.data import Row, folder_argument, rows
-from nlp_svc.relevance import TOPIC_FILE, TopicVector
-from nlp_svc.topic_forms import NOTICE
-from nlp_svc.topic_terms import TopicTerms
-from nlp_svc.training import Example, train
+from nlp_svc.topic.forms import NOTICE
+from nlp_svc.topic.relevance import TOPIC_FILE, TopicVector
+from nlp_svc.topic.terms import TopicTerms
+from nlp_svc.topic.training import Example, train
 from nlp_svc.words import Segmenter
 
 _OPENING_CHARS = 60

@@ -30,6 +30,7 @@ PLANNED = (pb.CATEGORY_ROADWORKS, pb.CATEGORY_CONTROL)
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00")
 # Days are numbered as `date.toordinal` does. This is the Unix time at which day 0 begins in China.
 DAY_ZERO = datetime(2000, 1, 1, tzinfo=CHINA).timestamp() - date(2000, 1, 1).toordinal() * DAY
+CHINA_OFFSET = int(-DAY_ZERO % DAY)
 _LAST_DAY = date.max.toordinal()
 
 

@@ -2,8 +2,9 @@
 
 import os
 from functools import cache
-from importlib.resources import files
 from itertools import islice, product
+
+from xunlu.wordlists import read_rows
 
 MAX_READINGS = 8
 
@@ -37,5 +38,4 @@ def _readings(character: str) -> list[str]:
 
 @cache
 def _polyphones() -> dict[str, list[str]]:
-    lines = files("xunlu").joinpath("data/readings.txt").read_text("utf-8").splitlines()
-    return {line[0]: line.split()[1:] for line in lines if not line.startswith("#")}
+    return {character: readings for character, *readings in read_rows("xunlu", "readings.txt")}

@@ -11,6 +11,9 @@ from typing import Any
 
 import opencc
 
+CELL_SEPARATOR = " | "
+"""Parts a table's cells in a document's text, whichever format it was read from."""
+
 # NFKC mends the Kangxi radicals but not these, which PDF copy-and-paste also leaves behind.
 _RADICALS = dict(
     zip(

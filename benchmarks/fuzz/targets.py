@@ -24,7 +24,7 @@ from geo_svc.search import search_places
 from index_svc.index import Index, open_index
 from nlp_svc.analysis import Analyzer, Wanted
 from nlp_svc.dictionary import Dictionary
-from nlp_svc.relevance import TopicVector
+from nlp_svc.topic.relevance import TopicVector
 from xunlu import lengths, routes, seeds, times
 from xunlu.cli.route_files import read_route_file
 from xunlu.database import Storage

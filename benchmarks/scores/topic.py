@@ -10,8 +10,8 @@ from sklearn.pipeline import make_pipeline
 from benchmarks import notices
 from benchmarks.data import Row
 from benchmarks.scores import Score, micro_f1
-from nlp_svc.relevance import TopicVector
-from nlp_svc.topic_terms import TopicTerms
+from nlp_svc.topic.relevance import TopicVector
+from nlp_svc.topic.terms import TopicTerms
 from nlp_svc.words import Segmenter
 from scripts.build_topic_vector import Recipe, full_text
 

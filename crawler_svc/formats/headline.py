@@ -6,7 +6,6 @@ from contextlib import suppress
 from itertools import takewhile
 
 from crawler_svc.formats.paragraphs import (
-    CELL_SEPARATOR,
     GENRE,
     Content,
     Paragraph,
@@ -14,7 +13,7 @@ from crawler_svc.formats.paragraphs import (
     unwrap,
 )
 from xunlu.errors import InvalidInputError
-from xunlu.text import fold
+from xunlu.text import CELL_SEPARATOR, fold
 from xunlu.times import parse_time
 from xunlu.v1.document_pb2 import Document
 

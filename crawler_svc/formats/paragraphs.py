@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-CELL_SEPARATOR = " | "
+from xunlu.text import CELL_SEPARATOR
+
 GENRE = re.compile(r"(?:通告|通知|公告|公示|通报|提示|提醒|方案|预案|批复|决定|的函|[览划细]表)$")
 """How an official title ends."""
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from geo_svc.divisions.table import Division, divisions
 from xunlu.text import fold
+from xunlu.wordlists import read_rows, read_words
 
 
 class Doubt(IntEnum):
@@ -64,8 +64,8 @@ def division_names() -> dict[str, Name]:
                 former[name].append(division)
     for name, division in (*_listed("former_names.txt"), *_listed("other_names.txt")):
         (former if name.endswith(_RANKS) else short)[name].append(division)
-    doubts = dict.fromkeys(_words("doubtful_names.txt"), Doubt.OFTEN)
-    doubts |= dict.fromkeys(_words("ordinary_words.txt"), Doubt.NEARLY_ALWAYS)
+    doubts = dict.fromkeys(read_words("geo_svc", "doubtful_names.txt"), Doubt.OFTEN)
+    doubts |= dict.fromkeys(read_words("geo_svc", "ordinary_words.txt"), Doubt.NEARLY_ALWAYS)
     return {
         text: Name(
             text,
@@ -90,24 +90,16 @@ def _other_ranks(stem: str, division: Division) -> list[str]:
 
 @cache
 def _automaton() -> tuple[AhoCorasick, list[Name | None]]:
-    names: dict[str, Name | None] = {word: Name(word, ()) for word in _words("abroad.txt")}
+    names: dict[str, Name | None] = {
+        word: Name(word, ()) for word in read_words("geo_svc", "abroad.txt")
+    }
     names |= division_names() | {WHOLE_PROVINCE.text: WHOLE_PROVINCE}
     names |= {name: Name(name, (home,), is_outlet=True) for name, home in _listed("outlets.txt")}
-    names |= dict.fromkeys(_words("not_places.txt"))
+    names |= dict.fromkeys(read_words("geo_svc", "not_places.txt"))
     return AhoCorasick(list(names), matchkind=MatchKind.LeftmostLongest), list(names.values())
 
 
 def _listed(file: str) -> Iterator[tuple[str, Division]]:
-    for line in _lines(file):
-        adcode, _, *names = line.split()
+    for adcode, _, *names in read_rows("geo_svc", file):
         for name in names:
             yield name, divisions()[adcode]
-
-
-def _words(file: str) -> list[str]:
-    return [word for line in _lines(file) for word in line.split()]
-
-
-def _lines(file: str) -> list[str]:
-    lines = files("geo_svc").joinpath("data", file).read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]

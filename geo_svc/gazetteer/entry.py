@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 from geo_svc.divisions.table import Division
 from xunlu.v1 import tetrad_pb2 as pb
 
-STOPS = (pb.KIND_STATION, pb.KIND_BUS_STOP)
+STOPS = frozenset({pb.KIND_STATION, pb.KIND_BUS_STOP})
 
 
 class Entry(NamedTuple):

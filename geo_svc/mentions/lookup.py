@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from geo_svc.divisions.table import Division
-from geo_svc.gazetteer.entry import Entry
+from geo_svc.gazetteer.entry import STOPS, Entry
 from geo_svc.gazetteer.joining import STREET_GAP_DEGREES, clusters, merge
 from geo_svc.gazetteer.store import Gazetteer
 from geo_svc.mentions.spellings import halves, parts, segments, spellings, tails, wholes
@@ -15,7 +15,6 @@ from xunlu.v1.tetrad_pb2 import Kind
 PART_GAP_DEGREES = 0.006
 """The parts of a street connect, give or take a square or a bridge with a name of its own."""
 
-STOPS = frozenset({Kind.KIND_STATION, Kind.KIND_BUS_STOP})
 LINES = frozenset({Kind.KIND_BUS_LINE, Kind.KIND_METRO_LINE})
 WAYS = frozenset({Kind.KIND_ROAD, Kind.KIND_BRIDGE, Kind.KIND_TUNNEL, Kind.KIND_INTERCHANGE})
 

@@ -9,7 +9,8 @@ from shapely.geometry.base import BaseGeometry
 
 from geo_svc.divisions.boundaries import boundary
 from geo_svc.divisions.table import Division
-from geo_svc.mentions.lookup import LINES, STOPS, Fit, Lookup, Match
+from geo_svc.gazetteer.entry import STOPS
+from geo_svc.mentions.lookup import LINES, Fit, Lookup, Match
 from geo_svc.mentions.pairs import paired_roads
 from geo_svc.mentions.wording import Wording
 from xunlu.names import name_key

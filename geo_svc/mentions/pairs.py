@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from geo_svc.mentions.lookup import STOPS
+from geo_svc.gazetteer.entry import STOPS
 from xunlu.text import fold
 from xunlu.v1.tetrad_pb2 import Kind, Mention
 

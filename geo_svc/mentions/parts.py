@@ -1,6 +1,5 @@
 """The part of a road that some spots pick out: a junction, a section or a stretch."""
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, product
@@ -9,10 +8,10 @@ from operator import attrgetter
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geo_svc.gazetteer.entry import Entry
-from geo_svc.mentions.lookup import LINES, STOPS, Lookup
+from geo_svc.gazetteer.entry import STOPS, Entry
+from geo_svc.mentions.lookup import LINES, Lookup
 from geo_svc.mentions.wording import Spot
-from geo_svc.roads.bearing import along, end_of, stretch_from
+from geo_svc.roads.bearing import along, end_of, progress, stretch_from
 from geo_svc.roads.junction import junctions
 from geo_svc.roads.plane import Plane, metres_between
 from geo_svc.roads.section import section
@@ -49,20 +48,18 @@ def shifted(
     """The spot so far from a junction, and which of its roads runs most nearly that way."""
     if spot.bearing is None or not spot.metres:
         return start, roads[0]
-    plane, heading = Plane(start), math.radians(spot.bearing)
-
-    def progress(reached: tuple[shapely.Point, Entry]) -> float:
-        point = plane.metres(reached[0])
-        return point.x * math.sin(heading) + point.y * math.cos(heading)
-
+    plane, bearing = Plane(start), spot.bearing
     reached = [
         (point, road)
         for road in roads
-        if road.geometry.length
-        and (point := along(road.geometry, start, spot.bearing, spot.metres))
+        if road.geometry.length and (point := along(road.geometry, start, bearing, spot.metres))
     ]
     at_the_junction = (start, roads[0]) if spot.metres <= AT_THE_JUNCTION_METRES else None
-    return max(reached, key=progress, default=at_the_junction)
+    return max(
+        reached,
+        key=lambda each: progress((0, 0), plane.spot(each[0]), bearing),
+        default=at_the_junction,
+    )
 
 
 def sections(lookup: Lookup, road: Entry, first: Spot, last: Spot) -> list[BaseGeometry]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from geo_svc.choosing.names import division_names
 from geo_svc.divisions.table import Division
-from geo_svc.mentions.lookup import LINES, STOPS, Lookup
+from geo_svc.gazetteer.entry import STOPS
+from geo_svc.mentions.lookup import LINES, Lookup
 from geo_svc.mentions.wording import Wording
 from geo_svc.places import stored_place
 from xunlu.v1.tetrad_pb2 import Category, Effect, Place, Role, Tetrad

@@ -25,7 +25,7 @@ def end_of(road: BaseGeometry, bearing: float) -> shapely.Point:
     ends = [spots.mean(axis=0)]
     for _ in range(2):  # farthest from the centre is one end, and farthest from that the other
         ends.append(spots[np.hypot(*(spots - ends[-1]).T).argmax()])
-    return plane.point(max(ends[1:], key=lambda end: _progress((0, 0), tuple(end), bearing)))
+    return plane.point(max(ends[1:], key=lambda end: progress((0, 0), tuple(end), bearing)))
 
 
 def along(
@@ -43,13 +43,13 @@ def along(
     for _, spot, previous, leapt in network.spread(origin):
         before, step = travelled[previous], math.dist(previous, spot)
         if leapt and previous == origin:  # stepping sideways onto a carriageway gains nothing
-            step = abs(_progress(origin, spot, bearing))
+            step = abs(progress(origin, spot, bearing))
         travelled[spot] = before + step
         if before < metres <= before + step:
             x, y = previous + np.subtract(spot, previous) * (metres - before) / step
             spots.append((x, y))
     spots = [spot for spot in spots if _lies_towards(origin, spot, bearing)]
-    best = max(spots, key=lambda spot: _progress(origin, spot, bearing), default=None)
+    best = max(spots, key=lambda spot: progress(origin, spot, bearing), default=None)
     return plane.point(best) if best else None
 
 
@@ -64,7 +64,7 @@ def stretch_from(
     return None
 
 
-def _progress(origin: Spot, spot: Spot, bearing: float) -> float:
+def progress(origin: Spot, spot: Spot, bearing: float) -> float:
     """How much farther that way the spot lies."""
     angle = math.radians(bearing)
     return (spot[0] - origin[0]) * math.sin(angle) + (spot[1] - origin[1]) * math.cos(angle)
@@ -72,4 +72,4 @@ def _progress(origin: Spot, spot: Spot, bearing: float) -> float:
 
 def _lies_towards(origin: Spot, spot: Spot, bearing: float) -> bool:
     least = math.dist(origin, spot) * math.cos(math.radians(LEEWAY_DEGREES))
-    return _progress(origin, spot, bearing) > least
+    return progress(origin, spot, bearing) > least

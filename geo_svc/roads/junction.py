@@ -21,12 +21,6 @@ WIDTH_METRES = 250.0
 """Crossings that lie farther apart are different junctions, not one that is wide or staggered."""
 
 
-def junction(road: BaseGeometry, other: BaseGeometry) -> shapely.Point | None:
-    """The one spot where they meet; none if they never do, or do in several places."""
-    found = junctions(road, other)
-    return found[0] if len(found) == 1 else None
-
-
 def junctions(road: BaseGeometry, other: BaseGeometry) -> list[shapely.Point]:
     """Each distinct meeting. Roads that run together for a while meet where they join and part."""
     boxes = shapely.bounds([road, other])

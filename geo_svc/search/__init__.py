@@ -6,10 +6,10 @@ from functools import lru_cache
 import shapely
 
 from geo_svc.choosing.verdict import given_city
+from geo_svc.details import crossings
 from geo_svc.divisions.table import Division
 from geo_svc.gazetteer.entry import Entry
 from geo_svc.gazetteer.store import Gazetteer
-from geo_svc.lookup import crossings
 from geo_svc.places import RECENT_PLACES, stored_place, to_box, unmapped_place
 from geo_svc.search.listing import read_listing
 from geo_svc.search.reading import find_division, find_places

@@ -1,15 +1,16 @@
 """What happens to traffic: ties each effect to its own mentions, periods and detours.
 
-The `outline` of a text is cut into `statements`, which `linking` turns into `claims` of one effect
-on one road. `dating`, `phases` and `endings` give those their periods, `selection` and `repeats`
-drop summaries and restatements, and `assembly` gathers the rest into impacts. `causes` says
-which of those pass by themselves.
+The `outline` of a text is cut into `clauses` and joined into `statements`, which `linking` turns
+into `claims` of one effect on one road. `dating`, `phases` and `endings` give those their periods,
+`selection` and `repeats` drop summaries and restatements, and `assembly` gathers the rest into
+impacts. `causes` says which of those pass by themselves.
 """
 
 from collections.abc import Sequence
 
 from nlp_svc.impacts.assembly import assemble
 from nlp_svc.impacts.causes import quote_causes
+from nlp_svc.impacts.clauses import find_statements
 from nlp_svc.impacts.dating import add_periods
 from nlp_svc.impacts.endings import add_ends, detach_stray_ends, ends_anything
 from nlp_svc.impacts.extensions import is_headed_extension, leave_open
@@ -18,7 +19,7 @@ from nlp_svc.impacts.phases import add_later_phases
 from nlp_svc.impacts.recounts import end_recounted
 from nlp_svc.impacts.repeats import without_repeats
 from nlp_svc.impacts.selection import what_matters
-from nlp_svc.impacts.statements import Statement, find_statements
+from nlp_svc.impacts.statements import Statement
 from xunlu.v1 import tetrad_pb2 as pb
 
 __all__ = ["Statement", "end_recounted", "find_statements", "read_impacts"]

@@ -12,24 +12,23 @@ from nlp_svc.impacts.phases import joined, other_hours, throughout, without_open
 from nlp_svc.impacts.statements import MOST_CARRIED, Statement
 from nlp_svc.impacts.wordings import OTHER_HOURS
 from nlp_svc.periods import Sense, TimePhrase
+from xunlu.periods import CHINA_OFFSET, DAY
 from xunlu.v1 import tetrad_pb2 as pb
 
 _MEANWHILE = re.compile(f"[期其]间|届时|同[时日期步]|上述(?:时|日期)|时段内|{OTHER_HOURS}")
 _THROUGHOUT = re.compile("施工全过?程|整个(?:施工|工期)|(?:各|[两三]个?)阶段(?:施工)?期间")
 _TIME_WORD = re.compile(r"时间|时段|期限|工期|日期|起(?:施行|实施|执行)")
 _REASON = re.compile(r"因|由于|受")
-_DAY = 86_400
-_CHINA_OFFSET = 8 * 3_600
 
 
 def day_of(period: pb.Period) -> int:
     """Return the number of the day on which a period starts."""
-    return (period.start.seconds + _CHINA_OFFSET) // _DAY
+    return (period.start.seconds + CHINA_OFFSET) // DAY
 
 
 def has_hour(period: pb.Period) -> bool:
     """Whether a period starts at a time of day."""
-    return period.HasField("start") and (period.start.seconds + _CHINA_OFFSET) % _DAY != 0
+    return period.HasField("start") and (period.start.seconds + CHINA_OFFSET) % DAY != 0
 
 
 def own_times(statement: Statement) -> list[TimePhrase]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-CELL_BREAK = " | "
+from xunlu.text import CELL_SEPARATOR
 
 Item = tuple[int, ...]
 """The items around a place, outermost first, each as the offset of its first words."""
@@ -124,8 +124,8 @@ def _sentences(masked: str) -> Iterator[Sentence]:
     unheaded = Heading.NONE
     for start, end, item, stop in _cut(masked):
         words = masked[start:end].rstrip()
-        if CELL_BREAK in words:
-            header = header or tuple(map(_column_heading, words.split(CELL_BREAK)))
+        if CELL_SEPARATOR in words:
+            header = header or tuple(map(_column_heading, words.split(CELL_SEPARATOR)))
             yield Sentence(start, end, item, stop, unheaded, start, False, header)
             continue
         if header and masked.startswith("\n", start - 1):

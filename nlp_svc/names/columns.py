@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nlp_svc.names.sections import Extent
+from xunlu.text import CELL_SEPARATOR
 
 
 class Row(NamedTuple):
@@ -17,7 +18,6 @@ class Row(NamedTuple):
     detour: Extent | None
 
 
-_SEPARATOR = " | "
 _COLUMNS = (
     re.compile(
         r"(?:路段|施工|管制|封闭)?(?:起|起点|起始[点地]|起始(?:位置|路口)|起点(?:位置|名称|桩号))"
@@ -33,12 +33,12 @@ _BLANK = " -—/无"
 
 def find_rows(masked: str) -> Iterator[Row]:
     """Yield the rows under a header that has a 起点, 终点 or 绕行路线 column."""
-    if _SEPARATOR not in masked:
+    if CELL_SEPARATOR not in masked:
         return
     columns: list[int | None] = []
     width = previous_end = 0
     for line in _ROW.finditer(masked):
-        cells = line[0].split(_SEPARATOR)
+        cells = line[0].split(CELL_SEPARATOR)
         if line.start() > previous_end + 1:
             columns = []
         previous_end = line.end()
@@ -56,5 +56,5 @@ def _column(title: re.Pattern[str], cells: list[str]) -> int | None:
 def _cell(cells: list[str], column: int | None, start: int) -> Extent | None:
     if column is None or not cells[column].strip(_BLANK):
         return None
-    start += sum(len(cell) + len(_SEPARATOR) for cell in cells[:column])
+    start += sum(len(cell) + len(CELL_SEPARATOR) for cell in cells[:column])
     return start, start + len(cells[column])

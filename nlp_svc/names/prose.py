@@ -10,10 +10,10 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
-from nlp_svc.names.wordlists import read_words
+from xunlu.wordlists import read_words
 
-STOPS = read_words("names/stops.txt")
-OUTSIDE = read_words("names/outside.txt") | STOPS
+STOPS = read_words("nlp_svc", "names/stops.txt")
+OUTSIDE = read_words("nlp_svc", "names/outside.txt") | STOPS
 
 # Rare words are left out, because most of them would cost start-up time and decide nothing.
 _COMMON_WORD = re.compile(r"\n([^ ]{1,3}+) (?:[0-9]{3,}+|[2-9][0-9]) ([a-z]++)")
@@ -43,7 +43,7 @@ def vocabulary() -> Vocabulary:
     seats = {place[:-1] for place in places if len(place) > 2 and place[-1] in "市县"} - OUTSIDE
     towns = frozenset(seat for seat in seats if tags.get(seat, "ns").startswith(_PROPER_NOUNS))
     tags |= dict.fromkeys(towns, "town")
-    tags |= dict.fromkeys(read_words("names/cores.txt"), "core")
+    tags |= dict.fromkeys(read_words("nlp_svc", "names/cores.txt"), "core")
     tags |= dict.fromkeys(OUTSIDE, "outside")
     regions = towns.intersection(_WELL_KNOWN.findall(dictionary))
     regions |= {place[:-1] for place in places if len(place) > 2 and place[-1] == "省"}

@@ -12,7 +12,7 @@ from itertools import repeat
 
 from nlp_svc.names.prose import OUTSIDE, STOPS, vocabulary
 from nlp_svc.names.suffixes import ORDINARY, SUFFIXES
-from nlp_svc.names.wordlists import read_rows
+from xunlu.wordlists import read_rows
 
 Value = str | tuple[str, ...]
 Values = tuple[Value, ...]
@@ -159,7 +159,7 @@ def describe_stem(stem: str, family: str) -> Values:
 def weights() -> Weights:
     """Load the weight of each value of each feature."""
     tables: Weights = defaultdict(dict)
-    for weight, *entries in read_rows("names/weights.txt"):
+    for weight, *entries in read_rows("nlp_svc", "names/weights.txt"):
         for entry in entries:
             feature, *parts = entry.split(":")
             tables[feature][tuple(parts) if len(parts) > 1 else parts[0]] = float(weight)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nlp_svc.names.wordlists import read_rows, read_words
 from xunlu.v1 import tetrad_pb2 as pb
+from xunlu.wordlists import read_rows, read_words
 
 
 class Suffix(NamedTuple):
@@ -22,10 +22,10 @@ SUFFIXES = {
         pb.Kind.Value(f"KIND_{kind}"),
         pb.Grade.Value(f"GRADE_{'UNSPECIFIED' if grade == '-' else grade}"),
     )
-    for family, kind, grade, *suffixes in read_rows("names/suffixes.txt")
+    for family, kind, grade, *suffixes in read_rows("nlp_svc", "names/suffixes.txt")
     for suffix in suffixes
 }
-ORDINARY = read_words("names/ordinary.txt")
+ORDINARY = read_words("nlp_svc", "names/ordinary.txt")
 
 # Where an ordinary word begins with one of these, it is only a hint: 中山路面向… has a name.
 _DECISIVE = {word for word in ORDINARY if word[0] not in "路街桥站巷"} | {"街道", "路线"}

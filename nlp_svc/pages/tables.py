@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-CELL_SEPARATOR = " | "
+from xunlu.text import CELL_SEPARATOR
 
 # A cell with more than this belongs to a table that lays out the page, not to a table of data.
 _MAX_CELL_CHARS = 300

@@ -4,7 +4,7 @@ import re
 
 from nlp_svc.pages.blocks import POST_STAMP, Block
 from nlp_svc.pages.dates import DATE
-from nlp_svc.pages.tables import CELL_SEPARATOR
+from xunlu.text import CELL_SEPARATOR
 
 _HAN = re.compile("[一-鿿]")
 _SENTENCE = re.compile(r"[，。；！？、]|[,.;] |[一-鿿],")

@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from nlp_svc.periods.days import Days, Lean, days_of
+from nlp_svc.periods.days import YEARS, Days, Lean, days_of
 from nlp_svc.periods.moments import Moment
 from nlp_svc.periods.ranges import Range
 from xunlu.numerals import YEAR
@@ -16,7 +16,6 @@ _LONGEST_WRAP = {True: timedelta(275), False: timedelta(15)}
 _RECENT = timedelta(300)
 _FAR_AHEAD = timedelta(120)
 _JUST_ENDED = timedelta(30)
-_YEARS = range(1900, 2200)
 _DAY = timedelta(1)
 _MINUTE = timedelta(minutes=1)
 
@@ -32,7 +31,7 @@ class Anchors:
     """Remembers the last day named, since a moment takes what it omits from that."""
 
     def __init__(self, folded: str, published: date | None) -> None:
-        self.published = published if published and published.year in _YEARS else None
+        self.published = published if published and published.year in YEARS else None
         self.last_day: date | None = None
         self._year = "" if self.published else _named_year(folded)
 

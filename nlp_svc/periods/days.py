@@ -26,7 +26,7 @@ _PARTS = {
     "末": (25, 0),
 }
 _HOLIDAY_NAMES = {"五一": "劳动", "十一": "国庆"}
-_YEARS = range(1900, 2200)
+YEARS = range(1900, 2200)
 
 
 class Lean(float, Enum):
@@ -114,7 +114,7 @@ def _feast_day(name: str, year: int) -> Days | None:
 
 
 def _in_month(moment: Moment, year: int, month: int) -> Days | None:
-    if year not in _YEARS:
+    if year not in YEARS:
         return None
     year, month = year + (month - 1) // 12, (month - 1) % 12 + 1
     if moment.day is not None:

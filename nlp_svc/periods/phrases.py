@@ -25,21 +25,13 @@ _MEASURE_FOLLOWS = re.compile(r"[^。;\n]{0,30}?(?:封闭|管制|禁行|禁止|�
 _SENTENCE_END = re.compile(r"[。\n]")
 
 
-def find_periods(
-    folded: str, published: date | None, *, in_title: bool = False
-) -> list[TimePhrase]:
-    """Return the phrases of `find_times` that are neither REPORTED nor BACKGROUND.
+def find_times(folded: str, published: date | None, *, in_title: bool = False) -> list[TimePhrase]:
+    """Return every time phrase in order. One whose day cannot be known is left out.
 
-    >>> [phrase] = find_periods("3月5日至20日封闭", date(2026, 3, 2))
+    >>> [phrase] = find_times("3月5日至20日封闭", date(2026, 3, 2))
     >>> phrase.period.end.ToJsonString()
     '2026-03-20T16:00:00Z'
     """
-    times = find_times(folded, published, in_title=in_title)
-    return [phrase for phrase in times if phrase.sense not in ASIDES]
-
-
-def find_times(folded: str, published: date | None, *, in_title: bool = False) -> list[TimePhrase]:
-    """Return every time phrase in order. One whose day cannot be known is left out."""
     drafts = _Reader(folded, published).read()
     return [phrase for draft in drafts for phrase in draft.phrases(in_title=in_title)]
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from geo_svc.roads.bearing import along, end_of, stretch_from
-from geo_svc.roads.junction import junction, junctions
+from geo_svc.roads.junction import junctions
 from geo_svc.roads.plane import Plane, midpoint
 from geo_svc.roads.section import section
 
@@ -89,11 +89,10 @@ def test_roads_meet(one, other, expected):
     for pair in ((one, other), (other, one)):
         found = [drawn(point).coords[0] for point in junctions(*pair)]
         assert found == [pytest.approx(each, abs=1) for each in expected]
-        assert bool(junction(*pair)) is (len(expected) == 1)
 
 
 def test_roads_side_by_side_have_no_one_junction():
-    assert junction(STREET, road(eastward(20, 500, 1500))) is None
+    assert len(junctions(STREET, road(eastward(20, 500, 1500)))) == 2
 
 
 HAIRPINS = road(

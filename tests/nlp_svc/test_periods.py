@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nlp_svc.periods import Sense, find_periods, find_signature, find_times
+from nlp_svc.periods import Sense, find_signature, find_times
+from nlp_svc.periods.senses import ASIDES
 from xunlu.periods import check_period
 from xunlu.text import fold
 from xunlu.times import CHINA
@@ -31,7 +32,8 @@ def describe(period):
 
 
 def read(text, published=MONDAY):
-    return "; ".join(describe(found.period) for found in find_periods(fold(text), published))
+    times = find_times(fold(text), published)
+    return "; ".join(describe(found.period) for found in times if found.sense not in ASIDES)
 
 
 def table(rows):

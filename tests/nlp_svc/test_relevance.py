@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from nlp_svc.relevance import Judge, TopicVector
-from nlp_svc.topic_terms import TopicTerms
+from nlp_svc.topic.relevance import Judge, TopicVector
+from nlp_svc.topic.terms import TopicTerms
 from nlp_svc.words import Segmenter
 from xunlu.errors import InvalidInputError
 from xunlu.settings import Settings

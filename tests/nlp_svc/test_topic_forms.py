@@ -1,6 +1,6 @@
 import pytest
 
-from nlp_svc.topic_forms import LONG_NOTICE, MENTION, NOTICE, SHORT, find_form
+from nlp_svc.topic.forms import LONG_NOTICE, MENTION, NOTICE, SHORT, find_form
 
 
 @pytest.mark.parametrize(

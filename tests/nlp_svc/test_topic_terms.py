@@ -1,6 +1,6 @@
 import pytest
 
-from nlp_svc.topic_terms import JUDGED_CHARS, TopicTerms
+from nlp_svc.topic.terms import JUDGED_CHARS, TopicTerms
 from nlp_svc.words import Segmenter
 
 

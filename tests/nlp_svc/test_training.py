@@ -1,6 +1,6 @@
 import pytest
 
-from nlp_svc.training import Example, balanced, train, train_and_test
+from nlp_svc.topic.training import Example, balanced, train, train_and_test
 from xunlu.errors import InvalidInputError
 
 EXAMPLES = [

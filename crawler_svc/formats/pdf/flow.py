@@ -8,8 +8,9 @@ from itertools import groupby, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from crawler_svc.formats.paragraphs import CELL_SEPARATOR, GENRE, Paragraph, unwrap
+from crawler_svc.formats.paragraphs import GENRE, Paragraph, unwrap
 from crawler_svc.formats.pdf.lines import Line
+from xunlu.text import CELL_SEPARATOR
 
 _MARGIN_SHARE = 0.13
 _MIN_COLUMN_CHARS = 12

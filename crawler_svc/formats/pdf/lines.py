@@ -5,7 +5,8 @@ from itertools import pairwise
 from statistics import median, median_low
 from typing import NamedTuple
 
-from crawler_svc.formats.paragraphs import CELL_SEPARATOR, close_up
+from crawler_svc.formats.paragraphs import close_up
+from xunlu.text import CELL_SEPARATOR
 
 # In ems.
 _BASELINE_SLACK = 0.45

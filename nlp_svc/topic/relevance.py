@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from nlp_svc.tables import read_table
-from nlp_svc.topic_terms import TopicTerms
+from nlp_svc.topic.terms import TopicTerms
 from xunlu.errors import InvalidInputError
 from xunlu.settings import Settings
 from xunlu.v1.nlp_pb2 import Relevance
 
-TOPIC_FILE = Path(__file__).parent / "data" / "topic" / "vector.tsv"
+TOPIC_FILE = Path(__file__).parent.parent / "data" / "topic" / "vector.tsv"
 JUDGED_LINKS = 500
 
 _THRESHOLD_ROW = "(THRESHOLD)"

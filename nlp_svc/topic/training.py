@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nlp_svc.relevance import TopicVector, text_vector
+from nlp_svc.topic.relevance import TopicVector, text_vector
 from xunlu.errors import InvalidInputError
 
 MAX_TERMS = 3_000

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
-from nlp_svc.topic_forms import find_form
+from nlp_svc.topic.forms import find_form
 from nlp_svc.words import Segmenter
 from xunlu.text import fold
 
