@@ -35,9 +35,10 @@
   }
 
   function follow() {
-    const layer = find(new URLSearchParams(location.search).get("layer")) ?? find(stored()) ?? layers[0];
+    const usual = layers.find(({ kind }) => kind === "street") ?? PLAIN;
+    const layer = find(new URLSearchParams(location.search).get("layer")) ?? find(stored()) ?? usual;
     if (layer !== current) show(layer);
-    if (layer !== layers[0]) xunlu.map.remember("layer", layer.id);
+    if (layer !== usual) xunlu.map.remember("layer", layer.id);
   }
 
   function choose(layer) {

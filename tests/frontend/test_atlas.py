@@ -165,6 +165,13 @@ def test_failing_tiles_are_told_and_the_others_offered(page, tiled, fault):
     expect(page.locator("#layers")).to_have_value("tianditu")
 
 
+def test_without_street_tiles_no_others_are_asked_for(page, settings):
+    with serve(replace(settings, street_tiles="none", satellite_tiles="esri")) as address:
+        page.goto(f"http://{address}/?when=any")
+        expect(page.locator("#layers")).to_have_value("none")
+        expect(page.locator(".leaflet-tile")).to_have_count(0)
+
+
 def test_on_amap_marks_are_shifted_and_what_the_map_gives_is_not(page, tiled, notices):
     notices([SPOT])
     page.route(re.compile("^https://"), tile)
