@@ -16,7 +16,9 @@ NAME_TAG = "ns"
 _CACHED_WORDS = 100_000
 _PIECE = re.compile(r"[^\W_]+")  # G4-G5 has the pieces G4 and G5
 _SHORT_FORM = re.compile(r"^.+(?:高速|高架|立交)(?=公路$|[路桥]$)")  # 包茂高速 for 包茂高速公路
-_NUMBERED = re.compile(r"([一二三四五六七八九十]{2,})(?:号线|路)$")  # 十一号线 does not hold 一号线
+_NUMERAL = "[一二三四五六七八九十]"
+# 十一号线 does not hold 一号线
+_NUMBERED = re.compile(rf"(?<!{_NUMERAL})({_NUMERAL}{{2,}}+)(?:号线|路)$")
 
 
 class _Library(NamedTuple):
