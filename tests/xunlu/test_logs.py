@@ -28,7 +28,8 @@ def formatted(message, **settings):
 def run_logging(directory, code, stderr):
     start = """
         import logging, os, threading, warnings
-        from xunlu import logs, settings
+        from xunlu import settings
+        from xunlu.serving import logs
         logs.start_logging("index", settings.load_settings())
     """
     environment = os.environ | {"XUNLU_DATA_DIR": str(directory), "XUNLU_TOKEN": TOKEN}
